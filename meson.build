@@ -15,3 +15,4 @@ add_project_arguments(
 root_include = include_directories('.')
 
 subdir('gpu')
+subdir('tests')

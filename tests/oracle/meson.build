@@ -1,0 +1,29 @@
+oracle_needs = [dependency('glib-2.0'), cc.find_library('m', required: false)]
+
+# Optimised in every build: it is the slower half of most tests.
+oracle_lib = static_library('oracle',
+  'filters/adaptive-threshold.c',
+  'filters/bilateral.c',
+  'filters/box-blur.c',
+  'filters/canny.c',
+  'filters/integral-image.c',
+  'filters/local-statistics.c',
+  'filters/sobel.c',
+  'oracle.c',
+  'oracle-compare.c',
+  'oracle-image.c',
+  'oracle-npy.c',
+  'oracle-plane.c',
+  'oracle-window.c',
+  include_directories: root_include,
+  dependencies: oracle_needs,
+  override_options: ['optimization=2'])
+
+oracle_dep = declare_dependency(link_with: oracle_lib,
+  include_directories: root_include, dependencies: oracle_needs)
+
+# For programs that link both the oracle and the engine.
+oracle_settings_dep = declare_dependency(sources: files('oracle-settings.c'),
+  dependencies: [oracle_dep, gpuf_dep])
+
+oracle_check = executable('oracle-check', 'oracle-check.c', dependencies: oracle_dep)
