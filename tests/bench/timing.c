@@ -1,0 +1,42 @@
+#include <stdlib.h>
+
+#include "tests/bench/timing.h"
+
+#define WARM_UP_SHARE 0.2 /* lets an idle card raise its clocks */
+#define MIN_RUNS      3
+#define MAX_RUNS      31
+
+static int
+compare_seconds (const void *a, const void *b)
+{
+  const gdouble first  = *(const gdouble *) a;
+  const gdouble second = *(const gdouble *) b;
+
+  return (first > second) - (first < second);
+}
+
+gdouble
+bench_time (BenchRunFunc run, gpointer data, gdouble enough_seconds, GError **error)
+{
+  const gint64 warm_at =
+      g_get_monotonic_time () + (gint64) (WARM_UP_SHARE * enough_seconds * G_USEC_PER_SEC);
+  gdouble seconds[MAX_RUNS];
+  gdouble total = 0;
+  gsize   n     = 0;
+
+  do
+    if (run (data, error) < 0)
+      return -1;
+  while (g_get_monotonic_time () < warm_at);
+
+  while (n < MIN_RUNS || (n < MAX_RUNS && total < enough_seconds))
+    {
+      seconds[n] = run (data, error);
+      if (seconds[n] < 0)
+        return -1;
+      total += seconds[n++];
+    }
+
+  qsort (seconds, n, sizeof *seconds, compare_seconds);
+  return (seconds[(n - 1) / 2] + seconds[n / 2]) / 2;
+}
