@@ -6,7 +6,7 @@
 #include "tests/engine/run.h"
 
 #define FOR_EACH_FILTER(filter)                                                                    \
-  for (const GpufFilter *const *next_ = gpuf_filters, *filter; (filter = *next_); next_++)
+  for (const GpufFilter *const *next_ = gpuf_filters, *(filter); ((filter) = *next_); next_++)
 
 typedef enum
 {

@@ -62,7 +62,7 @@ test_every_width (const Fixture *fixture)
         for (gint x = 0; x <= width; x++)
           n_right += oracle_npy_entry (npy, y, x, 0) == x * y;
 
-      g_assert_cmpint (n_right, ==, 17 * (width + 1));
+      g_assert_cmpint (n_right, ==, (gint64) 17 * (width + 1));
     }
 }
 

@@ -99,7 +99,7 @@ oracle_round (GpufType type, gdouble value)
 gdouble
 oracle_load (GpufType type, const guint8 *sample)
 {
-  Sample bits;
+  Sample bits = { 0 };
 
   if (type == GPUF_TYPE_U8)
     return *sample;

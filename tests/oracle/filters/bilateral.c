@@ -50,6 +50,8 @@ filter_pixel (const Bilateral *b, gint x, gint y)
   gdouble        sums[3] = { 0.0, 0.0, 0.0 };
   gdouble        total   = 0.0;
 
+  g_assert (b->colors <= 3);
+
   for (gint dy = -b->radius; dy <= b->radius; dy++)
     for (gint dx = -b->radius; dx <= b->radius; dx++)
       {
