@@ -106,8 +106,12 @@ bench_case_parse (BenchCase *self, const gchar *name, GError **error)
         return FALSE;
       }
 
-  /* The files are chosen when the result is checked. */
-  return filter->writes_files || gpuf_settings_validate (&self->settings, error);
+  /* Timing writes no file, but the settings must name some. The check names its own. */
+  for (guint i = 0; i < filter->n_own_params; i++)
+    if (filter->own_params[i].type == GPUF_PARAM_FILE)
+      self->settings.values[i].path = filter->own_params[i].name;
+
+  return gpuf_settings_validate (&self->settings, error);
 }
 
 gboolean
