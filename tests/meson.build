@@ -1,1 +1,2 @@
 subdir('oracle')
+subdir('engine')

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gpu/device/sample.h"
+
+#define GPUF_BILATERAL_MAX_RADIUS 200
+
+/* One iteration. Between iterations pixels are floats, but keep the layer's unit. */
+typedef struct
+{
+  GpufTile tile;
+  int      radius;
+  bool     manhattan;
+
+  /* A weight is 2 ^ (spatial * offset² + range * difference²). */
+  float spatial;
+  float range;
+
+  /* How far the window extends at each offset along the other axis. */
+  uint8_t extent[GPUF_BILATERAL_MAX_RADIUS + 1];
+} GpufBilateralArgs;
+
+/* With less weight than this, or with a NaN, a pixel stays as it is. */
+#define GPUF_BILATERAL_LEAST_WEIGHT 1e-21f
+
+/* A GPU block makes a warp's width by so many rows, from windows that are at most so large. */
+#define GPUF_BILATERAL_BYTES_ROWS   64
+#define GPUF_BILATERAL_BYTES_RADIUS 32
+#define GPUF_BILATERAL_FLOATS_ROWS  32
+
+#ifdef GPUF_CPU_DECLARE
+GPUF_CPU_DECLARE (gpuf_bilateral_cpu, (GpufRun * run, const GpufBilateralArgs *args));
+#endif

@@ -1,0 +1,6 @@
+#include "gpu/filters/box-blur.h"
+#include "gpu/primitives/window.cuh"
+
+GPUF_EACH_INTEGER_FORMAT (WINDOW_SCAN_KERNELS)
+GPUF_EACH_INTEGER_FORMAT (WINDOW_LOCAL_KERNEL)
+GPUF_EACH_CHANNELS (WINDOW_FLOAT_KERNEL, FLOAT)

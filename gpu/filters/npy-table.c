@@ -1,0 +1,192 @@
+/* For fdopen() and fileno(), which Windows has too. */
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+
+#include "gpu/filters/npy-table.h"
+
+#ifndef O_BINARY
+#define O_BINARY 0
+#endif
+
+#define MAX_LINKS   32
+#define HEADER_SIZE 128
+
+struct GpufNpyTable
+{
+  gchar   *path;
+  gchar   *temporary;
+  FILE    *file;
+  gboolean replaces;
+  gsize    pixel_size;
+  gsize    row_size;
+  guint8  *row; /* the last one written, with its zero pixel */
+};
+
+static gboolean
+fail (const GpufNpyTable *table, gint code, GError **error)
+{
+  g_autofree gchar *name = g_filename_display_name (table->path);
+
+  g_set_error (error, GPUF_ERROR, GPUF_ERROR_FILE,
+               _("Cannot write “%s”: %s. Choose another name or folder, or free some space."),
+                  name, g_strerror (code));
+  return FALSE;
+}
+
+/* Renaming over a link would replace the link, and not the file that it leads to. */
+static gchar *
+follow_links (const gchar *path)
+{
+  gchar *followed = g_canonicalize_filename (path, NULL);
+
+  for (gint i = 0; i < MAX_LINKS; i++)
+    {
+      g_autofree gchar *target = g_file_read_link (followed, NULL);
+      g_autofree gchar *folder = g_path_get_dirname (followed);
+
+      if (! target)
+        break;
+
+      g_free (followed);
+      followed = g_canonicalize_filename (target, folder);
+    }
+
+  return followed;
+}
+
+static gboolean
+create (GpufNpyTable *table, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (table->path);
+  GStatBuf          old;
+  gint              descriptor;
+
+  /* A rename would also replace what may not be written, or is no file. */
+  table->replaces = g_stat (table->path, &old) == 0;
+  if (table->replaces && ! S_ISREG (old.st_mode))
+    return fail (table, S_ISDIR (old.st_mode) ? EISDIR : EINVAL, error);
+  if (table->replaces && g_access (table->path, W_OK) != 0)
+    return fail (table, errno, error);
+
+  table->temporary = g_build_filename (folder, ".gpu-filters-XXXXXX", NULL);
+  descriptor       = g_mkstemp_full (table->temporary, O_WRONLY | O_BINARY,
+                               table->replaces ? (gint) old.st_mode & 0777 : 0666);
+  table->file      = descriptor >= 0 ? fdopen (descriptor, "wb") : NULL;
+  if (table->file)
+    return TRUE;
+
+  fail (table, errno, error);
+  if (descriptor >= 0)
+    g_close (descriptor, NULL);
+  else
+    g_clear_pointer (&table->temporary, g_free);
+
+  return FALSE;
+}
+
+static gboolean
+put (GpufNpyTable *table, gconstpointer bytes, gsize size, GError **error)
+{
+  return fwrite (bytes, 1, size, table->file) == size || fail (table, errno, error);
+}
+
+GpufNpyTable *
+gpuf_npy_table_new (const gchar *path, gint width, gint height, gint channels, gboolean real,
+                    GError **error)
+{
+  static const guint8 magic[] = { 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, HEADER_SIZE - 10, 0 };
+
+  g_autofree gchar *fields =
+      g_strdup_printf ("{'descr': '%c%c8', 'fortran_order': False, 'shape': (%d, %d, %d), }",
+                       G_BYTE_ORDER == G_LITTLE_ENDIAN ? '<' : '>', real ? 'f' : 'u', height + 1,
+                       width + 1, channels);
+  g_autofree gchar *header =
+      g_strdup_printf ("%-*s\n", (gint) (HEADER_SIZE - sizeof magic - 1), fields);
+  GpufNpyTable *table = g_new0 (GpufNpyTable, 1);
+
+  table->path       = follow_links (path);
+  table->pixel_size = sizeof (guint64) * (gsize) channels;
+  table->row_size   = table->pixel_size * ((gsize) width + 1);
+  table->row        = g_try_malloc0 (table->row_size);
+
+  if (! (table->row || fail (table, ENOMEM, error)) || ! create (table, error) ||
+      ! put (table, magic, sizeof magic, error) || ! put (table, header, strlen (header), error) ||
+      ! put (table, table->row, table->row_size, error))
+    g_clear_pointer (&table, gpuf_npy_table_free);
+
+  return table;
+}
+
+void
+gpuf_npy_table_free (GpufNpyTable *table)
+{
+  if (table->file)
+    (void) fclose (table->file);
+  if (table->temporary)
+    g_unlink (table->temporary);
+
+  g_free (table->temporary);
+  g_free (table->path);
+  g_free (table->row);
+  g_free (table);
+}
+
+gboolean
+gpuf_npy_table_same_file (const GpufNpyTable *a, const GpufNpyTable *b)
+{
+  g_autofree gchar *name_a  = g_path_get_basename (a->path);
+  g_autofree gchar *name_b  = g_path_get_basename (b->path);
+  g_autofree gchar *folder  = g_path_get_dirname (a->path);
+  g_autofree gchar *witness = g_path_get_basename (b->temporary);
+  g_autofree gchar *beside  = g_build_filename (folder, witness, NULL);
+
+  /* Two paths may lead to one folder, in which case b's temporary file is in a's. */
+  return g_str_equal (name_a, name_b) && g_file_test (beside, G_FILE_TEST_EXISTS);
+}
+
+gboolean
+gpuf_npy_table_append (GpufNpyTable *table, const guint8 *rows, gsize stride, gint count,
+                       GError **error)
+{
+  for (gsize y = 0; y < (gsize) count; y++)
+    {
+      memcpy (table->row + table->pixel_size, rows + y * stride,
+              table->row_size - table->pixel_size);
+      if (! put (table, table->row, table->row_size, error))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+const guint8 *
+gpuf_npy_table_get_last_row (const GpufNpyTable *table)
+{
+  return table->row + table->pixel_size;
+}
+
+gboolean
+gpuf_npy_table_close (GpufNpyTable *table, GError **error)
+{
+  /* A crash soon after must not leave an empty file in place of the old one. */
+  if (fflush (table->file) != 0 || (table->replaces && g_fsync (fileno (table->file)) != 0))
+    return fail (table, errno, error);
+
+  return fclose (g_steal_pointer (&table->file)) == 0 || fail (table, errno, error);
+}
+
+gboolean
+gpuf_npy_table_publish (GpufNpyTable *table, GError **error)
+{
+  if (g_rename (table->temporary, table->path) != 0)
+    return fail (table, errno, error);
+
+  g_clear_pointer (&table->temporary, g_free);
+  return TRUE;
+}

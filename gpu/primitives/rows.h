@@ -1,0 +1,38 @@
+/* Rows of pixels as planes of floats, which is how the CPU's filters compute. */
+
+#pragma once
+
+#include "gpu/device/cpu.h"
+
+typedef enum
+{
+  GPUF_ROW_STORED, /* every channel */
+  GPUF_ROW_SHADE   /* the colours, through gpuf_shade() */
+} GpufRowKind;
+
+/* Channel c of pixel i is samples[c * pitch + i]. */
+typedef struct
+{
+  gfloat *samples;
+  gsize   pitch;
+} GpufPlanes;
+
+/* Loads count pixels from a position in dst's coordinates, which may lie beyond any edge. */
+void GPUF_CPU (gpuf_load_row) (const GpufTile *tile, GpufRowKind kind, gint x, gint y, gint count,
+                               GpufPlanes planes);
+
+/* Stores colours into dst. Where dst has alpha, it is kept from src, by way of its plane. */
+void GPUF_CPU (gpuf_store_row) (const GpufTile *tile, gint x, gint y, gint count,
+                                GpufPlanes planes);
+
+static inline GpufPlanes
+gpuf_planes (guint8 *scratch, gsize first_plane, gsize pitch)
+{
+  return (GpufPlanes){ (gfloat *) scratch + first_plane * pitch, pitch };
+}
+
+static inline gfloat *
+gpuf_plane (GpufPlanes planes, gint channel)
+{
+  return planes.samples + (gsize) channel * planes.pitch;
+}

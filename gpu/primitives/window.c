@@ -1,0 +1,136 @@
+#include "gpu/primitives/window.h"
+#include "gpu/primitives/scan.h"
+
+GpufWindow
+gpuf_window (const GpufTile *tile, gint radius, gboolean moments, gboolean variances)
+{
+  const gint side = 2 * radius + 1;
+
+  return (GpufWindow){
+    .tile      = *tile,
+    .radius    = radius,
+    .area      = (guint32) (side * side),
+    .per_side  = (gfloat) (1.0 / side),
+    .per_area  = (gfloat) (1.0 / side / side),
+    .moments   = moments,
+    .variances = variances,
+  };
+}
+
+GpufImage
+gpuf_window_alloc_means (GpufRun *run, const GpufWindow *window, gint width, gint height)
+{
+  GpufImage planes = gpuf_run_image (run, width, height * gpuf_window_get_planes (window),
+                                     gpuf_format (GPUF_TYPE_FLOAT, 1));
+
+  planes.height = height;
+  return planes;
+}
+
+static void
+sum_integers (GpufRun *run, const gchar *module, GpufWindow *window)
+{
+  const GpufImage *dst    = &window->tile.dst;
+  const gint       radius = window->radius;
+  const gint       terms  = GPUF_WINDOW_TERMS (window->moments, dst->format.channels);
+
+  GpufCudaStep step = {
+    .module = module, .format = dst->format, .args = window, .cost = 150.0 * terms
+  };
+
+  if (window->moments || radius > GPUF_WINDOW_LOCAL_RADIUS)
+    {
+      gpuf_scan (run, step, &window->scan, dst, 2 * radius, 4, terms, FALSE);
+      return;
+    }
+
+  step.kernel  = "local";
+  step.n_items = (gsize) gpuf_div_up (dst->width, gpuf_window_local_width (radius)) *
+                 (gsize) gpuf_div_up (dst->height, gpuf_window_local_height (radius));
+  step.item_threads = GPUF_WARP;
+  step.cost *= gpuf_window_local_height (radius);
+  gpuf_cuda_run (run, &step);
+}
+
+static void
+march (GpufRun *run, const GpufMarchArgs *args, gboolean from_pixels)
+{
+  const gint side    = 2 * args->radius + 1;
+  const gint anchors = gpuf_div_up (args->out.height - 1, side) + 1;
+
+  const GpufCudaStep step = {
+    .module  = "window",
+    .kernel  = from_pixels ? "march" : "march_planes",
+    .format  = gpuf_format (GPUF_TYPE_FLOAT, from_pixels ? args->in.format.channels : 0),
+    .args    = args,
+    .n_items = (gsize) args->out.width * (gsize) anchors * (from_pixels ? 1 : (gsize) args->planes),
+    .item_threads = 1,
+    .cost         = 80.0 * side * (from_pixels ? args->planes : 1),
+  };
+
+  gpuf_cuda_run (run, &step);
+}
+
+static GpufCudaStep
+over_squares (const gchar *module, const gchar *kernel, gconstpointer args, const GpufImage *image,
+              gint layers)
+{
+  return (GpufCudaStep){
+    .module  = module,
+    .kernel  = kernel,
+    .args    = args,
+    .n_items = (gsize) gpuf_div_up (image->width, GPUF_TRANSPOSE_SIDE) *
+               (gsize) gpuf_div_up (image->height, GPUF_TRANSPOSE_SIDE) * (gsize) layers,
+    .item_threads = GPUF_BLOCK,
+    .cost         = 400.0,
+  };
+}
+
+/* Threads march down columns, where they read side by side; so rows are turned into columns. */
+static void
+sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
+{
+  const GpufTile *tile  = &window->tile;
+  const gint      width = tile->src.width, height = tile->dst.height;
+  GpufCudaStep    step;
+
+  GpufMarchArgs args = {
+    .in        = tile->src,
+    .out       = gpuf_window_alloc_means (run, window, width, height),
+    .first     = tile->y,
+    .origin    = tile->y - tile->layer.y,
+    .planes    = gpuf_window_get_values (window),
+    .radius    = window->radius,
+    .per_side  = window->per_side,
+    .border    = tile->border,
+    .moments   = window->moments,
+    .variances = window->variances,
+  };
+
+  march (run, &args, TRUE);
+
+  args.in  = args.out;
+  args.out = gpuf_window_alloc_means (run, window, height, width);
+  step     = over_squares ("window", "transpose", &args, &args.in, gpuf_window_get_planes (window));
+  gpuf_cuda_run (run, &step);
+
+  args.in     = args.out;
+  args.out    = gpuf_window_alloc_means (run, window, height, tile->dst.width);
+  args.first  = tile->x;
+  args.origin = tile->x - tile->layer.x;
+  march (run, &args, FALSE);
+
+  window->means = args.out;
+  step          = over_squares (module, "finish", window, &tile->dst, 1);
+  step.format   = tile->dst.format;
+  gpuf_cuda_run (run, &step);
+}
+
+void
+gpuf_window_cuda (GpufRun *run, const gchar *module, GpufWindow *window)
+{
+  if (window->tile.src.format.type == GPUF_TYPE_FLOAT)
+    sum_floats (run, module, window);
+  else
+    sum_integers (run, module, window);
+}

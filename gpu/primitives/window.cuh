@@ -1,0 +1,244 @@
+/* The kernels of a window filter, whose header comes before this one. */
+
+#pragma once
+
+#include "gpu/device/quad.cuh"
+#include "gpu/primitives/scan.cuh"
+
+/* A window's sum is the two-dimensional prefix sum of what enters at its lower right corner, less
+ * what leaves at the next two, plus what so left twice. Nothing leaves that never entered.
+ */
+template <GpufType kType, int kChannels>
+struct WindowSignal
+{
+  static constexpr int kPixels = 4;
+  static constexpr int kTerms  = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
+
+  typedef GpufQuad<kType, kChannels>                    Quad;
+  typedef uint64_t                                      Sum;
+  typedef typename GpufChoose<GPUF_WINDOW_TERM_BITS (WINDOW_MOMENTS, kType, kChannels) <= 16,
+                              uint32_t, uint64_t>::Type Row;
+
+  const WindowArgs     &args;
+  const GpufTile       &tile;
+  const int             x;
+  const int             first_leaving_pixel;
+  const int             first_leaving_row;
+  const GpufQuadColumns entering;
+  const GpufQuadColumns leaving;
+
+  GPUF_DEVICE
+  WindowSignal (const WindowArgs &all, int first, int start_x, int start_y)
+      : args (all), tile (all.window.tile), x (first),
+        first_leaving_pixel (start_x + 2 * all.window.radius + 1 - first),
+        first_leaving_row (start_y + 2 * all.window.radius + 1),
+        entering (tile.x + x + all.window.radius, tile.src.width, tile.border),
+        leaving (tile.x + x - all.window.radius - 1, tile.src.width, tile.border)
+  {
+  }
+
+  GPUF_DEVICE
+  WindowSignal (const WindowArgs &all, int first)
+      : WindowSignal (all, first, all.window.scan.x, all.window.scan.y)
+  {
+  }
+
+  template <bool kSubtract>
+  static GPUF_DEVICE void add_pixel (const Quad &quad, int i, Row *terms)
+  {
+    uint32_t pixel[4];
+
+    quad.get_pixel (i, pixel);
+
+    GPUF_UNROLL
+    for (int k = 0; k < kTerms; k++)
+      {
+        const Row term =
+            (Row) gpuf_window_term (WINDOW_MOMENTS, gpuf_format (kType, kChannels), pixel, k);
+
+        terms[k] += kSubtract ? 0 - term : term;
+      }
+  }
+
+  template <bool kSubtract>
+  GPUF_DEVICE void add_row (const Quad &right, const Quad &left,
+                            Row (&terms)[kPixels][kTerms]) const
+  {
+    GPUF_UNROLL
+    for (int i = 0; i < kPixels; i++)
+      {
+        add_pixel<kSubtract> (right, i, terms[i]);
+        if (i >= first_leaving_pixel)
+          add_pixel<! kSubtract> (left, i, terms[i]);
+      }
+  }
+
+  GPUF_DEVICE void add (int y, Row (&terms)[kPixels][kTerms]) const
+  {
+    const uint8_t *below = gpuf_source_row (&tile, y + args.window.radius);
+    const uint8_t *above = gpuf_source_row (&tile, y - args.window.radius - 1);
+
+    if (y < first_leaving_row)
+      {
+        add_row<false> (Quad (below, entering), Quad (below, leaving), terms);
+        return;
+      }
+
+    const Quad corners[] = { Quad (below, entering), Quad (below, leaving), Quad (above, entering),
+                             Quad (above, leaving) };
+
+    add_row<false> (corners[0], corners[1], terms);
+    add_row<true> (corners[2], corners[3], terms);
+  }
+
+  template <class Total>
+  GPUF_DEVICE void finish (int y, const Total (&sums)[kPixels][kTerms]) const
+  {
+    const uint8_t *row = gpuf_row (&tile.src, tile.y + y);
+    Quad           quad;
+
+    GPUF_UNROLL
+    for (int i = 0; i < kPixels; i++)
+      {
+        const int column = gpuf_min (tile.x + x + i, tile.src.width - 1);
+        uint64_t  own[kTerms];
+        uint32_t  result[4];
+
+        GPUF_UNROLL
+        for (int k = 0; k < kTerms; k++)
+          own[k] = sums[i][k];
+
+        window_finish (gpuf_format (kType, kChannels), sizeof (Total) == 8, &args, own,
+                       row + column * Quad::kPixelSize, result);
+        quad.set_pixel (i, result);
+      }
+
+    quad.store (tile.dst, x, y);
+  }
+};
+
+template <GpufType kType, int kChannels, bool kFinal>
+static GPUF_DEVICE void
+window_scan (const WindowArgs &args, unsigned item)
+{
+  gpuf_scan_tile<WindowSignal<kType, kChannels>, kFinal> (args, args.window.scan, item);
+}
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+window_local (const WindowArgs &args, unsigned item)
+{
+  typedef WindowSignal<kType, kChannels> Signal;
+  typedef typename Signal::Row           Row;
+
+  const GpufImage &dst     = args.window.tile.dst;
+  const int        radius  = args.window.radius;
+  const int        width   = gpuf_window_local_width (radius);
+  const int        height  = gpuf_window_local_height (radius);
+  const unsigned   strips  = (unsigned) gpuf_div_up (dst.width, width);
+  const int        left    = (int) (item % strips) * width;
+  const int        top     = (int) (item / strips) * height;
+  const int        bottom  = gpuf_min (top + height, dst.height);
+  const int        start_x = left + width - 4 * GPUF_WARP;
+  const int        x       = start_x + 4 * gpuf_lane ();
+  const Signal     signal (args, x, start_x, top - 2 * radius);
+
+  Row columns[4][Signal::kTerms] = {};
+
+  for (int y = top - 2 * radius; y < bottom; y++)
+    {
+      Row sums[4][Signal::kTerms];
+
+      signal.add (y, columns);
+      if (y < top)
+        continue;
+
+      memcpy (sums, columns, sizeof sums);
+      gpuf_scan_row (sums);
+      if (x >= left && x < dst.width)
+        signal.finish (y, sums);
+    }
+}
+
+/* The means arrive with rows and columns swapped. */
+template <int kChannels>
+static GPUF_DEVICE void
+window_floats (const WindowArgs &args, unsigned item)
+{
+  constexpr int kSide   = GPUF_TRANSPOSE_SIDE;
+  constexpr int kValues = GPUF_WINDOW_VALUES (WINDOW_MOMENTS, kChannels);
+  constexpr int kPlanes = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
+
+  __shared__ float square[kPlanes][kSide][kSide + 1];
+
+  const GpufTile  &tile   = args.window.tile;
+  const GpufImage &means  = args.window.means;
+  const unsigned   across = (unsigned) gpuf_div_up (tile.dst.width, kSide);
+  const int        left   = (int) (item % across) * kSide;
+  const int        top    = (int) (item / across) * kSide;
+  const int        lane   = gpuf_lane ();
+
+  GPUF_UNROLL
+  for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
+    {
+      const int  column = step + (int) threadIdx.x / GPUF_WARP;
+      const bool inside = left + column < means.height && top + lane < means.width;
+
+      GPUF_UNROLL
+      for (int k = 0; k < kPlanes; k++)
+        square[k][lane][column] =
+            inside && (k < kValues || args.window.variances)
+                ? ((const float *) gpuf_row (&means, k * means.height + left + column))[top + lane]
+                : 0.0f;
+    }
+
+  __syncthreads ();
+
+  const int row = (int) threadIdx.x / (kSide / 4);
+  const int x   = (int) threadIdx.x % (kSide / 4) * 4;
+
+  if (left + x >= tile.dst.width || top + row >= tile.dst.height)
+    return;
+
+  const GpufQuad<GPUF_TYPE_FLOAT, kChannels> originals (
+      gpuf_row (&tile.src, tile.y + top + row),
+      GpufQuadColumns (tile.x + left + x, tile.src.width, GPUF_BORDER_CLAMP));
+  GpufQuad<GPUF_TYPE_FLOAT, kChannels> quad;
+
+  GPUF_UNROLL
+  for (int i = 0; i < 4; i++)
+    {
+      GpufMoments moments[kValues];
+      float       original[4], result[4];
+
+      GPUF_UNROLL
+      for (int k = 0; k < kValues; k++)
+        moments[k] = { square[k][row][x + i], square[kPlanes - kValues + k][row][x + i] };
+
+      GPUF_UNROLL
+      for (int c = 0; c < kChannels; c++)
+        original[c] = originals.get_float (i, c);
+
+      window_finish_float (kChannels, &args, moments, original, result);
+
+      GPUF_UNROLL
+      for (int c = 0; c < kChannels; c++)
+        quad.set (i, c, __float_as_uint (result[c]));
+    }
+
+  quad.store (tile.dst, left + x, top + row);
+}
+
+#define WINDOW_SCAN_KERNELS(type, channels)                                                        \
+  GPUF_KERNEL (totals_##type##_##channels, WindowArgs, GPUF_WARP, 1,                               \
+               window_scan<GPUF_TYPE_##type, channels, false>)                                     \
+  GPUF_KERNEL (sums_##type##_##channels, WindowArgs, GPUF_WARP, 1,                                 \
+               window_scan<GPUF_TYPE_##type, channels, true>)
+
+/* For a filter without moments. */
+#define WINDOW_LOCAL_KERNEL(type, channels)                                                        \
+  GPUF_KERNEL (local_##type##_##channels, WindowArgs, GPUF_WARP, 1,                                \
+               window_local<GPUF_TYPE_##type, channels>)
+
+#define WINDOW_FLOAT_KERNEL(type, channels)                                                        \
+  GPUF_KERNEL (finish_##type##_##channels, WindowArgs, GPUF_BLOCK, 1, window_floats<channels>)
