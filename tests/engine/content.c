@@ -33,7 +33,7 @@ alpha_at (Alpha alpha, gint x, gint y, gdouble phase, GRand *rand)
   switch (alpha)
     {
     case ALPHA_NOISE:
-      return CLAMP (color_at (COLORS_NOISE, x, y, phase, rand) * 1.2, 0.1, 1.1) - 0.1;
+      return fmin (fmax (1.2 * g_rand_double (rand) - 0.1, 0.0), 1.0);
     case ALPHA_CUT_OUT:
       return fmin (fmax (6.0 * color_at (COLORS_SMOOTH, 2 * x, 2 * y, phase, rand) - 2.5, 0.0),
                    1.0);

@@ -40,8 +40,10 @@ static void
 test_cancel_midway (const Fixture *fixture)
 {
   static const gsize budgets[] = { 0, TINY_BUDGET };
-  g_autoptr (Layer) source     = content_new_layer (COLORS_PHOTO, GREY_U8, 290, 270);
-  g_autoptr (Layer) result     = layer_new (GREY_U8, 290, 270);
+  const gboolean     is_large  = fixture->weight == WEIGHT_LARGE;
+  const gint         side      = is_large ? 2500 : 280;
+  g_autoptr (Layer) source     = content_new_layer (COLORS_PHOTO, GREY_U8, side, side);
+  g_autoptr (Layer) result     = layer_new (GREY_U8, side, side);
   Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = source };
 
   settings_set_if_present (&run.settings, "radius", 1);
@@ -56,7 +58,14 @@ test_cancel_midway (const Fixture *fixture)
       doomed.cancellable        = cancellable;
       doomed.cancel_on_progress = TRUE;
 
-      g_assert_false (run_job (&doomed, result, &error));
+      /* A small job in one piece may be over before it has any progress to report. */
+      if (run_job (&doomed, result, &error) && ! is_large && budgets[i] == 0 &&
+          ! g_cancellable_is_cancelled (cancellable))
+        {
+          fixture_remove_files (fixture);
+          continue;
+        }
+
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
       g_assert_cmpuint (fixture_remove_files (fixture), ==, 0);
     }
@@ -127,5 +136,6 @@ add_job_tests (void)
 {
   add_backend_test (WEIGHT_LIGHT, "cancel-before-start", test_cancel_before_start);
   add_filter_tests (WEIGHT_LIGHT, "cancel-midway", test_cancel_midway);
+  add_filter_tests (WEIGHT_LARGE, "cancel-midway", test_cancel_midway);
   add_backend_test (WEIGHT_LIGHT, "threads", test_threads);
 }
