@@ -1,2 +1,3 @@
 subdir('oracle')
 subdir('engine')
+subdir('bench')
