@@ -15,4 +15,5 @@ add_project_arguments(
 root_include = include_directories('.')
 
 subdir('gpu')
+subdir('plugin')
 subdir('tests')

@@ -1,0 +1,299 @@
+#include "plugin/apply.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "plugin/buffer-io.h"
+#include "plugin/merge.h"
+
+/* One drawable's share of the work. */
+typedef struct
+{
+  GpufDrawable  drawable;
+  GeglRectangle region;
+  gdouble       progress_start;
+  gdouble       progress_share;
+} Part;
+
+static gboolean
+are_pixels_locked (GpufItem item)
+{
+  for (; item != GPUF_NO_ITEM; item = gimp_item_get_parent (item))
+    {
+      if (gimp_item_is_layer_mask (item))
+        item = GIMP_ITEM (gimp_layer_from_mask (GIMP_LAYER_MASK (item)));
+
+      if (item == GPUF_NO_ITEM)
+        break;
+
+      if (gimp_item_get_lock_content (item))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static gboolean
+check_drawable (GpufImage image, GpufDrawable drawable, const GpufFilter *filter, GError **error)
+{
+  const GpufItem    item = GIMP_ITEM (drawable);
+  g_autofree gchar *name = gimp_item_get_name (item);
+
+  if (! gpuf_check_last_call (error))
+    return FALSE;
+
+  if (gimp_item_get_image (item) != image)
+    g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                 _("“%s” belongs to another image. Pass the image that holds it."), name);
+  else if (gimp_item_is_group (item))
+    g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                 _("“%s” is a layer group. Select the layers inside it, or merge it first."),
+                    name);
+  else if (gimp_drawable_is_indexed (drawable))
+    g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                 _("“%s” has indexed colors. First convert to RGB, with Image > Mode > RGB."),
+                    name);
+  else if (! filter->writes_files && are_pixels_locked (item))
+    g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                 _("The pixels of “%s” are locked. Unlock them first."), name);
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+gpuf_target_check (const GpufTarget *target, const GpufFilter *filter, GError **error)
+{
+  if (target->n_drawables == 0 || (filter->writes_files && target->n_drawables > 1))
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           filter->writes_files
+                           ? _("Select exactly one layer, mask or channel.")
+                           : _("Select at least one layer, mask or channel."));
+      return FALSE;
+    }
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    if (! check_drawable (target->image, target->drawables[i], filter, error))
+      return FALSE;
+
+  return TRUE;
+}
+
+GpufEncoding
+gpuf_drawable_get_encoding (GpufDrawable drawable, const GpufSettings *settings)
+{
+  if (settings->filter->writes_files || ! gimp_item_is_layer (GIMP_ITEM (drawable)))
+    return GPUF_ENCODING_STORED;
+
+  return gpuf_settings_get_encoding (settings);
+}
+
+static gboolean
+is_listed_earlier (const GpufTarget *target, gsize index)
+{
+  for (gsize i = 0; i < index; i++)
+    if (target->drawables[i] == target->drawables[index])
+      return TRUE;
+
+  return FALSE;
+}
+
+static gdouble
+area_of (const Part *part)
+{
+  return (gdouble) part->region.width * part->region.height;
+}
+
+/* Leaves out the drawables that the selection misses. */
+static GArray *
+list_parts (const GpufTarget *target, const GpufFilter *filter, GError **error)
+{
+  g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  gdouble total            = 0.0;
+  gdouble done             = 0.0;
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    {
+      Part           part   = { .drawable = target->drawables[i] };
+      GeglRectangle *region = &part.region;
+
+      if (is_listed_earlier (target, i))
+        continue;
+
+      if (filter->writes_files)
+        {
+          region->width  = gimp_drawable_get_width (part.drawable);
+          region->height = gimp_drawable_get_height (part.drawable);
+        }
+      else if (! gimp_drawable_mask_intersect (part.drawable, &region->x, &region->y,
+                                               &region->width, &region->height))
+        {
+          if (! gpuf_check_last_call (error))
+            return NULL;
+
+          continue;
+        }
+
+      total += area_of (&part);
+      g_array_append_val (parts, part);
+    }
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      Part *part = &g_array_index (parts, Part, i);
+
+      part->progress_start = done / total;
+      part->progress_share = area_of (part) / total;
+      done += area_of (part);
+    }
+
+  return g_steal_pointer (&parts);
+}
+
+static void
+show_progress (gdouble fraction, gpointer data)
+{
+  const Part *part = data;
+
+  gimp_progress_update (part->progress_start + fraction * part->progress_share);
+}
+
+static void
+log_report (const GpufFilter *filter, const GpufReport *report)
+{
+  gchar seconds[G_ASCII_DTOSTR_BUF_SIZE];
+
+  /* Scripts read this line, so it is the same in every locale. */
+  g_debug ("%s ran on %s in %s s", filter->name, report->device,
+           g_ascii_formatd (seconds, sizeof seconds, "%.3f", report->seconds));
+}
+
+static gboolean
+filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report, GError **error)
+{
+  const GeglRectangle *region = &part->region;
+
+  g_autoptr (GeglBuffer) input  = gimp_drawable_get_buffer (part->drawable);
+  g_autoptr (GeglBuffer) shadow = gimp_drawable_get_shadow_buffer (part->drawable);
+
+  GpufBufferIo io  = { .input = input, .output = shadow };
+  GpufJob      job = { .settings      = *settings,
+                       .region        = { region->x, region->y, region->width, region->height },
+                       .progress      = show_progress,
+                       .progress_data = part };
+
+  if (! input || ! shadow)
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           _("A layer was deleted before it could be filtered."));
+      return FALSE;
+    }
+
+  io.stored = gpuf_drawable_get_stored_format (part->drawable, input);
+  io.working =
+      gpuf_working_format (io.stored, gpuf_drawable_get_encoding (part->drawable, settings));
+  gpuf_buffer_io_connect (&io, &job);
+
+  if (gpuf_job_prepare (&job))
+    gpuf_buffer_io_prefetch (&io, &job);
+
+  if (! gpuf_job_run (&job, report, error))
+    return FALSE;
+
+  log_report (settings->filter, report);
+
+  if (! settings->filter->writes_files)
+    {
+      gpuf_merge_prepare (part->drawable, region, input, shadow);
+      gegl_buffer_flush (shadow);
+    }
+
+  return TRUE;
+}
+
+static gboolean
+filter_parts (GArray *parts, const GpufSettings *settings, GError **error)
+{
+  g_autofree gchar *gpu_failure = NULL;
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      GpufReport report;
+
+      if (! filter_into_shadow (&g_array_index (parts, Part, i), settings, &report, error))
+        return FALSE;
+
+      if (report.gpu_failed && ! gpu_failure)
+        gpu_failure = g_strdup_printf (_("The filter ran on the CPU instead of the GPU. %s"),
+                                          report.why_not_gpu);
+    }
+
+  if (gpu_failure)
+    gimp_message (gpu_failure);
+
+  return TRUE;
+}
+
+static gboolean
+merge_parts (GpufImage image, const GArray *parts, GError **error)
+{
+  gboolean merged = TRUE;
+
+  gimp_image_undo_group_start (image);
+
+  for (guint i = 0; merged && i < parts->len; i++)
+    {
+      const Part *part = &g_array_index (parts, Part, i);
+
+      merged = gpuf_merge (part->drawable, &part->region, error);
+    }
+
+  gimp_image_undo_group_end (image);
+
+  return merged;
+}
+
+gboolean
+gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **error)
+{
+  const GpufFilter *filter = settings->filter;
+  g_autoptr (GArray) parts = NULL;
+  gboolean filtered;
+
+  if (! gpuf_settings_validate (settings, error) || ! gpuf_target_check (target, filter, error))
+    return FALSE;
+
+  parts = list_parts (target, filter, error);
+  if (! parts)
+    return FALSE;
+
+  if (parts->len == 0)
+    return TRUE;
+
+  /* GIMP's Cancel kills the plug-in. So nothing is merged until every shadow is ready and the
+   * progress bar, with its Cancel button, has gone.
+   */
+  gimp_progress_init (_(filter->title));
+  filtered = filter_parts (parts, settings, error);
+  gimp_progress_end ();
+
+  if (! filtered || filter->writes_files)
+    return filtered;
+
+  /* The user may have locked or deleted a layer meanwhile. */
+  return gpuf_target_check (target, filter, error) && merge_parts (target->image, parts, error);
+}
+
+GimpPDBStatusType
+gpuf_status_from_error (const GError *error)
+{
+  if (! error)
+    return GIMP_PDB_SUCCESS;
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return GIMP_PDB_CANCEL;
+
+  return g_error_matches (error, GPUF_ERROR, GPUF_ERROR_INVALID) ? GIMP_PDB_CALLING_ERROR
+                                                                 : GIMP_PDB_EXECUTION_ERROR;
+}

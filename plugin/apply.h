@@ -1,0 +1,24 @@
+/* Runs a filter on drawables, in either version of GIMP. */
+
+#pragma once
+
+#include "gpu/gpuf.h"
+#include "plugin/compat.h"
+
+typedef struct
+{
+  GpufImage           image;
+  const GpufDrawable *drawables;
+  gsize               n_drawables;
+} GpufTarget;
+
+/* Whether the filter can take these drawables: ask before showing a dialog. */
+gboolean gpuf_target_check (const GpufTarget *target, const GpufFilter *filter, GError **error);
+
+/* What to filter a drawable's pixels as: masks and channels hold no colours to convert. */
+GpufEncoding gpuf_drawable_get_encoding (GpufDrawable drawable, const GpufSettings *settings);
+
+/* Checks, then filters every drawable as one undo step, or fails and changes none. */
+gboolean gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **error);
+
+GimpPDBStatusType gpuf_status_from_error (const GError *error);

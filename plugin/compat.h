@@ -1,0 +1,40 @@
+/* What differs between libgimp 3, which passes objects, and libgimp 2.10, which passes numbers. */
+
+#pragma once
+
+#include <libgimp/gimp.h>
+
+#if GIMP_MAJOR_VERSION >= 3
+
+typedef GimpImage    *GpufImage;
+typedef GimpItem     *GpufItem;
+typedef GimpDrawable *GpufDrawable;
+
+#define GPUF_NO_ITEM NULL
+
+#else
+
+typedef gint32 GpufImage;
+typedef gint32 GpufItem;
+typedef gint32 GpufDrawable;
+
+#define GPUF_NO_ITEM (-1)
+
+#define GIMP_ITEM(id)       (id)
+#define GIMP_DRAWABLE(id)   (id)
+#define GIMP_LAYER(id)      (id)
+#define GIMP_LAYER_MASK(id) (id)
+
+#define gimp_drawable_get_offsets gimp_drawable_offsets
+#define gimp_drawable_get_width   gimp_drawable_width
+#define gimp_drawable_get_height  gimp_drawable_height
+
+#endif
+
+/* Each version's adapter defines these. */
+
+/* Fails with GIMP's own words if the last call to GIMP did. */
+gboolean gpuf_check_last_call (GError **error);
+
+/* What the drawable's bytes mean, in its own colour space. */
+const Babl *gpuf_drawable_get_stored_format (GpufDrawable drawable, GeglBuffer *buffer);

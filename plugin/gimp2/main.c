@@ -1,0 +1,115 @@
+/* The plug-in for GIMP 2.10: one procedure for each filter. */
+
+#include <glib/gi18n-lib.h>
+
+#include "plugin/apply.h"
+#include "plugin/gimp2/arguments.h"
+#include "plugin/gimp2/dialog.h"
+#include "plugin/procedure.h"
+
+static void
+query (void)
+{
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (1024);
+  g_autofree gchar *locale       = gpuf_find_locale_folder ();
+  g_autofree gchar *menu         = g_strconcat (GPUF_MENU_PARENT "/", GPUF_MENU_NAME, NULL);
+
+  /* GIMP 2.10 translates the menu itself. */
+  if (locale)
+    gimp_plugin_domain_register (GETTEXT_PACKAGE, locale);
+
+  gimp_plugin_menu_branch_register (GPUF_MENU_PARENT, GPUF_MENU_NAME);
+
+  for (gsize i = 0; gpuf_filters[i]; i++)
+    {
+      const GpufFilter *filter     = gpuf_filters[i];
+      g_autofree gchar *name       = gpuf_procedure_name (filter);
+      g_autoptr (GArray) arguments = gpuf_arguments_define (filter, texts);
+
+      gimp_install_procedure (name, filter->blurb, filter->help, GPUF_AUTHORS, GPUF_AUTHORS,
+                              GPUF_YEAR, filter->menu_label, GPUF_IMAGE_TYPES, GIMP_PLUGIN,
+                              (gint) arguments->len, 0, &g_array_index (arguments, GimpParamDef, 0),
+                              NULL);
+      gimp_plugin_menu_register (name, menu);
+    }
+}
+
+static void
+init_translations (void)
+{
+  g_autofree gchar *locale = gpuf_find_locale_folder ();
+
+  if (locale)
+    bindtextdomain (GETTEXT_PACKAGE, locale);
+
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+static gboolean
+run_filter (const GpufFilter *filter, const GimpParam *arguments, gint n_arguments, GError **error)
+{
+  const GimpRunMode run_mode = (GimpRunMode) arguments[0].data.d_int32;
+  const GpufTarget  target   = { arguments[1].data.d_image, &arguments[2].data.d_drawable, 1 };
+
+  g_autoptr (GStringChunk) paths = g_string_chunk_new (256);
+  GpufSettings settings;
+
+  gpuf_settings_init (&settings, filter);
+
+  if (run_mode == GIMP_RUN_NONINTERACTIVE)
+    return gpuf_arguments_read (arguments, n_arguments, &settings, error) &&
+           gpuf_apply (&target, &settings, error);
+
+  if (! gpuf_target_check (&target, filter, error))
+    return FALSE;
+
+  gpuf_last_values_load (&settings, paths);
+
+  if (run_mode == GIMP_RUN_INTERACTIVE && ! gpuf_dialog_run (&settings, paths))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
+      return FALSE;
+    }
+
+  if (! gpuf_apply (&target, &settings, error))
+    return FALSE;
+
+  if (run_mode == GIMP_RUN_INTERACTIVE)
+    gpuf_last_values_save (&settings);
+
+  gimp_displays_flush ();
+
+  return TRUE;
+}
+
+static void
+run (const gchar *name, gint n_arguments, const GimpParam *arguments, gint *n_results,
+     GimpParam **results)
+{
+  /* libgimp sends these after this returns. */
+  static GimpParam values[2];
+  static GError   *error;
+
+  const GpufFilter *filter = gpuf_procedure_find_filter (name);
+
+  init_translations ();
+  gegl_init (NULL, NULL);
+  gimp_plugin_enable_precision ();
+  gimp_plugin_set_pdb_error_handler (GIMP_PDB_ERROR_HANDLER_PLUGIN);
+
+  if (filter && n_arguments >= GPUF_N_STANDARD_ARGUMENTS)
+    run_filter (filter, arguments, n_arguments, &error);
+  else
+    g_set_error (&error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                 _("“%s” needs a run mode, an image and a drawable."), name);
+
+  values[0] = (GimpParam){ GIMP_PDB_STATUS, { .d_status = gpuf_status_from_error (error) } };
+  values[1] = (GimpParam){ GIMP_PDB_STRING, { .d_string = error ? error->message : NULL } };
+
+  *n_results = error ? 2 : 1;
+  *results   = values;
+}
+
+const GimpPlugInInfo PLUG_IN_INFO = { .query_proc = query, .run_proc = run };
+
+MAIN ()

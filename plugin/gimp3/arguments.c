@@ -1,0 +1,148 @@
+#include "plugin/gimp3/arguments.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "gpu/gpuf.h"
+
+static const gchar *
+default_nick (const GpufParam *param)
+{
+  return param->choices[(gsize) param->default_value].nick;
+}
+
+static void
+add_choice (GimpProcedure *procedure, const GpufParam *param)
+{
+  GimpChoice *choice = gimp_choice_new ();
+
+  for (gint i = 0; param->choices[i].nick; i++)
+    gimp_choice_add (choice, param->choices[i].nick, i, _(param->choices[i].label), NULL);
+
+  gimp_procedure_add_choice_argument (procedure, param->name,
+                                      _(param->label), _(param->tooltip), choice,
+                                                           default_nick (param), G_PARAM_READWRITE);
+}
+
+static void
+add_choice_as_string (GimpProcedure *procedure, const GpufParam *param)
+{
+  g_autoptr (GString) blurb = g_string_new (_(param->tooltip));
+
+  for (gsize i = 0; param->choices[i].nick; i++)
+    g_string_append_printf (blurb, "%s\"%s\"", i == 0 ? " { " : ", ", param->choices[i].nick);
+  g_string_append (blurb, " }");
+
+  gimp_procedure_add_string_argument (procedure, param->name,
+                                      _(param->label), blurb->str, default_nick (param),
+                                         G_PARAM_READWRITE);
+}
+
+void
+gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter, GpufArgumentsKind kind)
+{
+  const gboolean strict = kind == GPUF_ARGUMENTS_STRICT;
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
+    {
+      const GpufParam *param   = gpuf_filter_get_param (filter, i);
+      const gchar     *label   = _(param->label);
+      const gchar     *tooltip = _(param->tooltip);
+
+      switch (param->type)
+        {
+        case GPUF_PARAM_INT:
+          gimp_procedure_add_int_argument (procedure, param->name, label, tooltip,
+                                           (gint) param->minimum, (gint) param->maximum,
+                                           (gint) param->default_value, G_PARAM_READWRITE);
+          break;
+
+        case GPUF_PARAM_DOUBLE:
+          gimp_procedure_add_double_argument (procedure, param->name, label, tooltip,
+                                              param->minimum, param->maximum, param->default_value,
+                                              G_PARAM_READWRITE);
+          break;
+
+        case GPUF_PARAM_BOOLEAN:
+          gimp_procedure_add_boolean_argument (procedure, param->name, label, tooltip,
+                                               param->default_value != 0.0, G_PARAM_READWRITE);
+          break;
+
+        case GPUF_PARAM_CHOICE:
+          (strict ? add_choice : add_choice_as_string) (procedure, param);
+          break;
+
+        case GPUF_PARAM_FILE:
+          gimp_procedure_add_file_argument (procedure, param->name, label, tooltip,
+                                            strict ? GIMP_FILE_CHOOSER_ACTION_SAVE
+                                                   : GIMP_FILE_CHOOSER_ACTION_ANY,
+                                            TRUE, NULL, G_PARAM_READWRITE);
+          break;
+        }
+    }
+}
+
+static gboolean
+read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value, GPtrArray *paths,
+           GError **error)
+{
+  g_autoptr (GFile) file = NULL;
+  g_autofree gchar *uri  = NULL;
+  gchar            *path;
+
+  g_object_get (config, param->name, &file, NULL);
+  value->path = NULL;
+
+  /* Script-Fu turns "" into a file with an empty address. */
+  uri = file ? g_file_get_uri (file) : NULL;
+  if (! uri || uri[0] == '\0')
+    return TRUE;
+
+  path = g_file_get_path (file);
+  if (! path)
+    {
+      g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                   _("“%s” is not a local file. Choose a file on this computer."), uri);
+      return FALSE;
+    }
+
+  g_ptr_array_add (paths, path);
+  value->path = path;
+
+  return TRUE;
+}
+
+gboolean
+gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrArray *paths,
+                     GError **error)
+{
+  for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
+    {
+      const GpufParam *param = gpuf_filter_get_param (settings->filter, i);
+      GpufValue       *value = &settings->values[i];
+      gint             whole;
+
+      switch (param->type)
+        {
+        case GPUF_PARAM_INT:
+        case GPUF_PARAM_BOOLEAN:
+          g_object_get (config, param->name, &whole, NULL);
+          value->number = whole;
+          break;
+
+        case GPUF_PARAM_DOUBLE:
+          g_object_get (config, param->name, &value->number, NULL);
+          break;
+
+        case GPUF_PARAM_CHOICE:
+          value->number = gimp_procedure_config_get_choice_id (config, param->name);
+          break;
+
+        case GPUF_PARAM_FILE:
+          if (! read_path (config, param, value, paths, error))
+            return FALSE;
+          break;
+        }
+    }
+
+  return TRUE;
+}

@@ -1,0 +1,24 @@
+/* A filter's parameters as the arguments of a GIMP 3 procedure. */
+
+#pragma once
+
+#include <libgimp/gimp.h>
+
+#include "gpu/gpuf-filter.h"
+
+/* A caller's config drops a choice or a file that its declaration rejects, and the procedure would
+ * run with the default instead. So callers are told that any string or file will do, and the
+ * running plug-in, which declares them strictly, refuses the wrong ones.
+ */
+typedef enum
+{
+  GPUF_ARGUMENTS_FOR_CALLERS,
+  GPUF_ARGUMENTS_STRICT
+} GpufArgumentsKind;
+
+void gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter,
+                         GpufArgumentsKind kind);
+
+/* Fills initialised settings. Their paths are added to the array, which must free with g_free(). */
+gboolean gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrArray *paths,
+                              GError **error);

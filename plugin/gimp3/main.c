@@ -1,0 +1,119 @@
+/* The plug-in for GIMP 3: one procedure for each filter. */
+
+#include <glib/gi18n-lib.h>
+
+#include "plugin/apply.h"
+#include "plugin/gimp3/arguments.h"
+#include "plugin/gimp3/dialog.h"
+#include "plugin/procedure.h"
+
+#define GPUF_TYPE_PLUG_IN (gpuf_plug_in_get_type ())
+G_DECLARE_FINAL_TYPE (GpufPlugIn, gpuf_plug_in, GPUF, PLUG_IN, GimpPlugIn)
+
+struct _GpufPlugIn
+{
+  GimpPlugIn parent_instance;
+  gboolean   registering; /* GIMP started it to ask for its procedures, not to run one */
+};
+
+G_DEFINE_TYPE (GpufPlugIn, gpuf_plug_in, GIMP_TYPE_PLUG_IN)
+
+static GimpValueArray *
+run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawable **drawables,
+     GimpProcedureConfig *config, gpointer data G_GNUC_UNUSED)
+{
+  const GpufFilter *filter = gpuf_procedure_find_filter (gimp_procedure_get_name (procedure));
+  const GpufTarget  target = { image, drawables,
+                              drawables ? gimp_core_object_array_get_length ((GObject **) drawables)
+                                         : 0 };
+
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  GError      *error          = NULL;
+  GpufSettings settings;
+
+  gegl_init (NULL, NULL);
+  gimp_plug_in_set_pdb_error_handler (gimp_procedure_get_plug_in (procedure),
+                                      GIMP_PDB_ERROR_HANDLER_PLUGIN);
+
+  if (run_mode == GIMP_RUN_INTERACTIVE && gpuf_target_check (&target, filter, &error) &&
+      ! gpuf_dialog_run (procedure, config, filter))
+    return gimp_procedure_new_return_values (procedure, GIMP_PDB_CANCEL, NULL);
+
+  gpuf_settings_init (&settings, filter);
+
+  if (! error && gpuf_arguments_read (config, &settings, paths, &error))
+    gpuf_apply (&target, &settings, &error);
+
+  return gimp_procedure_new_return_values (procedure, gpuf_status_from_error (error), error);
+}
+
+static GList *
+query_procedures (GimpPlugIn *plug_in)
+{
+  GList *names = NULL;
+
+  GPUF_PLUG_IN (plug_in)->registering = TRUE;
+
+  for (gsize i = 0; gpuf_filters[i]; i++)
+    names = g_list_append (names, gpuf_procedure_name (gpuf_filters[i]));
+
+  return names;
+}
+
+static GimpProcedure *
+create_procedure (GimpPlugIn *plug_in, const gchar *name)
+{
+  const GpufFilter *filter = gpuf_procedure_find_filter (name);
+  g_autofree gchar *menu   = g_strconcat (GPUF_MENU_PARENT "/", _(GPUF_MENU_NAME), NULL);
+  GimpProcedure    *procedure;
+
+  if (! filter)
+    return NULL;
+
+  procedure = gimp_image_procedure_new (plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN, run, NULL, NULL);
+
+  gimp_procedure_set_image_types (procedure, GPUF_IMAGE_TYPES);
+  gimp_procedure_set_sensitivity_mask (
+      procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE |
+                     (filter->writes_files ? 0 : GIMP_PROCEDURE_SENSITIVE_DRAWABLES));
+  gimp_procedure_set_menu_label (procedure, _(filter->menu_label));
+  gimp_procedure_add_menu_path (procedure, menu);
+  gimp_procedure_set_documentation (procedure, _(filter->blurb), _(filter->help), name);
+  gimp_procedure_set_attribution (procedure, GPUF_AUTHORS, GPUF_AUTHORS, GPUF_YEAR);
+
+  gpuf_arguments_add (procedure, filter,
+                      GPUF_PLUG_IN (plug_in)->registering ? GPUF_ARGUMENTS_FOR_CALLERS
+                                                          : GPUF_ARGUMENTS_STRICT);
+
+  return procedure;
+}
+
+/* GIMP's default folder is the right one, but it complains where that is missing. */
+static gboolean
+set_i18n (GimpPlugIn *plug_in G_GNUC_UNUSED, const gchar *procedure_name G_GNUC_UNUSED,
+          gchar **domain, gchar **folder G_GNUC_UNUSED)
+{
+  g_autofree gchar *found = gpuf_find_locale_folder ();
+
+  if (found)
+    *domain = g_strdup (GETTEXT_PACKAGE);
+
+  return found != NULL;
+}
+
+static void
+gpuf_plug_in_class_init (GpufPlugInClass *klass)
+{
+  GimpPlugInClass *plug_in_class = GIMP_PLUG_IN_CLASS (klass);
+
+  plug_in_class->query_procedures = query_procedures;
+  plug_in_class->create_procedure = create_procedure;
+  plug_in_class->set_i18n         = set_i18n;
+}
+
+static void
+gpuf_plug_in_init (GpufPlugIn *plug_in G_GNUC_UNUSED)
+{
+}
+
+GIMP_MAIN (GPUF_TYPE_PLUG_IN)
