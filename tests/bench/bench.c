@@ -104,7 +104,8 @@ check_and_time (Bench *bench, BenchEffort effort, BenchResult *result, BenchCorn
   if (bench->once)
     return run_filter (&run, error);
 
-  if (effort == BENCH_QUICK && ! bench_case_needs_whole_layer (subject) &&
+  /* A band stands for the whole only where the window, not the halo, is the cost. */
+  if (effort == BENCH_QUICK && bench_get_growth (subject->settings.filter) == 2 &&
       ! narrow_if_slow (&run, error))
     return -1;
 

@@ -7,6 +7,22 @@ const gchar *const bench_layout_names[] = { "grey", "greya", "rgb", "rgba", NULL
 
 static const gchar *const subject_names[] = { "photo", "cutout", "snake", NULL };
 
+static const struct
+{
+  const gchar *filter;
+  gint         power;
+} growths[] = { { "bilateral", 2 }, { "canny", 1 } };
+
+gint
+bench_get_growth (const GpufFilter *filter)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (growths); i++)
+    if (strcmp (growths[i].filter, filter->name) == 0)
+      return growths[i].power;
+
+  return 0;
+}
+
 static gint
 find_name (const gchar *const *names, const gchar *name)
 {

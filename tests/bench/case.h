@@ -18,6 +18,9 @@ typedef struct
   BenchShape   shape;
 } BenchCase;
 
+/* The power of its window's side with which a filter's cost may grow. */
+gint bench_get_growth (const GpufFilter *filter);
+
 gboolean bench_case_parse (BenchCase *self, const gchar *name, GError **error);
 
 gboolean bench_case_is (const BenchCase *self, const gchar *filter_name);

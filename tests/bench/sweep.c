@@ -1,7 +1,6 @@
 /* Every filter over every type, layout, choice and a range of radii, looking for cliffs. */
 
 #include <math.h>
-#include <string.h>
 
 #include "tests/bench/bench.h"
 
@@ -13,13 +12,6 @@
 
 /* A parameter's maximum follows these. 16-bit sums outgrow 32 bits at 128. */
 static const gint radii[] = { 1, 2, 3, 7, 15, 32, 64, 127, 128, 500 };
-
-/* The filters whose cost may grow with their window's side, and with what power of it. */
-static const struct
-{
-  const gchar *filter;
-  gint         power;
-} growths[] = { { "bilateral", 2 }, { "canny", 1 } };
 
 typedef struct
 {
@@ -67,16 +59,6 @@ sweep_choices (const Sweep *sweep, const GpufParam *param, gdouble at_defaults, 
     }
 }
 
-static gint
-get_growth (const GpufFilter *filter)
-{
-  for (gsize i = 0; i < G_N_ELEMENTS (growths); i++)
-    if (strcmp (growths[i].filter, filter->name) == 0)
-      return growths[i].power;
-
-  return 0;
-}
-
 static void
 sweep_radii (const Sweep *sweep, const GpufParam *param)
 {
@@ -88,7 +70,7 @@ sweep_radii (const Sweep *sweep, const GpufParam *param)
       const gint radius =
           MIN (i < G_N_ELEMENTS (radii) ? radii[i] : G_MAXINT, (gint) param->maximum);
       const gdouble growth =
-          pow ((2.0 * radius + 1) / (2 * last_radius + 1), get_growth (sweep->filter));
+          pow ((2.0 * radius + 1) / (2 * last_radius + 1), bench_get_growth (sweep->filter));
       g_autofree gchar *field = g_strdup_printf (":%s=%d", param->name, radius);
 
       last_seconds = add_case (sweep, field, last_seconds * growth, "the last size", RADIUS_CLIFF);
