@@ -33,12 +33,11 @@ gpuf_cpu_sources = files(
   'primitives/window-floats-cpu.c',
   'primitives/window-integers-cpu.c',
 )
-gpuf_kernel_sources = files('primitives/scan.cu', 'primitives/window.cu')
+gpuf_kernels = gpuf_steps + ['primitives/scan', 'primitives/window']
 
 foreach step : gpuf_steps
   gpuf_sources += files(step + '.c')
   gpuf_cpu_sources += files(step + '-cpu.c')
-  gpuf_kernel_sources += files(step + '.cu')
 endforeach
 
 gpuf_libs = [
@@ -97,14 +96,15 @@ if nvcc.found()
   endforeach
   gencode = 'arch=compute_@0@,code=[@1@,compute_@0@]'.format(oldest, ','.join(codes))
 
-  foreach source : gpuf_kernel_sources
+  foreach kernel : gpuf_kernels
     fatbins += custom_target(
-      input: source,
+      input: kernel + '.cu',
       output: '@BASENAME@.fatbin',
       depfile: '@BASENAME@.fatbin.d',
       command: [nvcc, '-fatbin', '-std=c++17', '--use_fast_math', '-Wno-deprecated-gpu-targets',
                 '-gencode', gencode, '-Xfatbin', '-compress-all',
                 get_option('werror') ? ['-Werror', 'all-warnings'] : [],
+                '-DGPUF_MODULE=' + kernel.split('/')[1].underscorify(),
                 '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@',
                 '-o', '@OUTPUT@', '@INPUT@'])
   endforeach

@@ -1,3 +1,4 @@
 subdir('oracle')
 subdir('engine')
 subdir('bench')
+subdir('driver')

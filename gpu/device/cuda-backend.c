@@ -246,11 +246,12 @@ find_kernel (const GpufCudaStep *step, GError **error)
   gchar                     name[64];
 
   if (step->format.channels == 0)
-    return gpuf_cuda_get_kernel (step->module, step->kernel, error);
+    g_snprintf (name, sizeof name, "%s_%s", step->module, step->kernel);
+  else
+    g_snprintf (name, sizeof name, "%s_%s_%s_%d", step->module, step->kernel,
+                types[step->format.type], step->format.channels);
 
-  g_snprintf (name, sizeof name, "%s_%s_%d", step->kernel, types[step->format.type],
-              step->format.channels);
-  return gpuf_cuda_get_kernel (step->module, name, error);
+  return gpuf_cuda_get_kernel (step->module, g_strdelimit (name, "-", '_'), error);
 }
 
 static gboolean

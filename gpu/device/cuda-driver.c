@@ -249,12 +249,11 @@ get_module (const gchar *name, GError **error)
 const GpufCudaKernel *
 gpuf_cuda_get_kernel (const gchar *module_name, const gchar *name, GError **error)
 {
-  G_GNUC_UNUSED     g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernels_mutex);
-  g_autofree gchar *key                             = g_strconcat (module_name, "/", name, NULL);
-  GpufCudaKernel   *kernel;
-  CUmodule          module;
-  CUfunction        function;
-  gint              blocks, threads;
+  G_GNUC_UNUSED   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&kernels_mutex);
+  GpufCudaKernel *kernel;
+  CUmodule        module;
+  CUfunction      function;
+  gint            blocks, threads;
 
   if (! kernels)
     {
@@ -262,7 +261,7 @@ gpuf_cuda_get_kernel (const gchar *module_name, const gchar *name, GError **erro
       kernels = g_hash_table_new (g_str_hash, g_str_equal);
     }
 
-  kernel = g_hash_table_lookup (kernels, key);
+  kernel = g_hash_table_lookup (kernels, name);
   if (kernel)
     return kernel;
 
@@ -275,7 +274,7 @@ gpuf_cuda_get_kernel (const gchar *module_name, const gchar *name, GError **erro
   kernel               = g_new (GpufCudaKernel, 1);
   kernel->function     = function;
   kernel->best_threads = (guint) MAX (threads / GPUF_WARP, 1) * GPUF_WARP;
-  g_hash_table_insert (kernels, g_steal_pointer (&key), kernel);
+  g_hash_table_insert (kernels, g_strdup (name), kernel);
 
   return kernel;
 }

@@ -7,17 +7,21 @@
 #define GPUF_DEVICE    __device__ __forceinline__
 #define GPUF_ALL_LANES 0xffffffffu
 
-/* Defines a kernel that calls a function with its arguments and the number of its item, which a
- * thread, a warp or a block does. The blocks argument asks for so many at once on a multiprocessor.
- */
 #ifndef GPUF_ENTRY
 #define GPUF_ENTRY(name, Args, blocks)                                                             \
   extern "C" __global__ void __launch_bounds__ (GPUF_BLOCK, blocks)                                \
       name (const Args args, const GpufSlice slice)
 #endif
 
+#define GPUF_JOIN(module, name)   module##_##name
+#define GPUF_PREFIX(module, name) GPUF_JOIN (module, name)
+
+/* Defines a kernel that calls a function with its arguments and the number of its item, which a
+ * thread, a warp or a block does. Its registers leave room for so many blocks on a multiprocessor.
+ * Its name starts with that of its file, which the build passes in.
+ */
 #define GPUF_KERNEL(name, Args, item_threads, blocks, ...)                                         \
-  GPUF_ENTRY (name, Args, blocks)                                                                  \
+  GPUF_ENTRY (GPUF_PREFIX (GPUF_MODULE, name), Args, blocks)                                       \
   {                                                                                                \
     const unsigned item =                                                                          \
         slice.first + blockIdx.x * (blockDim.x / (item_threads)) + threadIdx.x / (item_threads);   \

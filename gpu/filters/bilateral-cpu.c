@@ -83,19 +83,20 @@ filter_row (GpufFormat format, bool manhattan, const Plan *plan, const gfloat *m
                    (GpufPlanes){ pixels.samples + x, pixels.pitch });
 }
 
-/* A hidden colour gets no weight, but that alone would not hide a NaN. */
+/* A hidden colour gets no weight, but that alone would not hide a NaN. Nor does one whose
+ * alpha has overshot below zero. */
 static void
 clear_hidden (GpufPlanes row, gint channels, gint count)
 {
   const gfloat *alpha = gpuf_plane (row, channels - 1);
 
-  for (gint c = 0; c < channels - 1; c++)
+  for (gint c = 0; c < channels; c++)
     {
-      gfloat *colors = gpuf_plane (row, c);
+      gfloat *samples = gpuf_plane (row, c);
 
       GPUF_VECTORIZE
       for (gint i = 0; i < count; i++)
-        colors[i] = alpha[i] == 0.0f ? 0.0f : colors[i];
+        samples[i] = alpha[i] <= 0.0f ? 0.0f : samples[i];
     }
 }
 

@@ -117,7 +117,8 @@ struct Floats
 
   Staged pixel;
 
-  /* A hidden colour gets no weight, but that alone would not hide a NaN. */
+  /* A hidden colour gets no weight, but that alone would not hide a NaN. Nor does one whose
+   * alpha has overshot below zero. */
   static GPUF_DEVICE Staged stage (GpufType type, const uint8_t *row, int x, bool hide)
   {
     Staged staged = {};
@@ -126,7 +127,7 @@ struct Floats
     for (int c = 0; c < kChannels; c++)
       staged.samples[c] = gpuf_get_sample (type, row, x * kChannels + c);
 
-    return hide && gpuf_has_alpha (kChannels) && staged.samples[kChannels - 1] == 0.0f ? Staged{}
+    return hide && gpuf_has_alpha (kChannels) && staged.samples[kChannels - 1] <= 0.0f ? Staged{}
                                                                                        : staged;
   }
 

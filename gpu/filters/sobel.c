@@ -80,7 +80,7 @@ find_edges (GpufRun *run, const GpufTile *tile, gconstpointer data)
   };
   const GpufCudaStep step = {
     .module  = "sobel",
-    .kernel  = "sobel",
+    .kernel  = "edges",
     .format  = format,
     .args    = &args,
     .n_items = (gsize) gpuf_div_up (tile->dst.width, 4) *

@@ -87,6 +87,6 @@ sobel (const GpufSobelArgs &args, unsigned item)
 }
 
 #define SOBEL(type, channels)                                                                      \
-  GPUF_KERNEL (sobel_##type##_##channels, GpufSobelArgs, 1, 1, sobel<GPUF_TYPE_##type, channels>)
+  GPUF_KERNEL (edges_##type##_##channels, GpufSobelArgs, 1, 1, sobel<GPUF_TYPE_##type, channels>)
 
 GPUF_EACH_FORMAT (SOBEL)

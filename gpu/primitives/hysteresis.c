@@ -36,7 +36,6 @@ gpuf_hysteresis (GpufRun *run, const GpufImage *candidates, const GpufImage *str
       const GpufCudaStep step = {
         .module       = "hysteresis",
         .kernel       = kernels[args.sweep],
-        .format       = gpuf_format (GPUF_TYPE_U32, 1),
         .args         = &args,
         .n_items      = words,
         .item_threads = 1,

@@ -10,6 +10,6 @@ sweep (const GpufHysteresisArgs &args, unsigned item)
   gpuf_sweep_word (&args, kSweep, (int) (item % width), (int) (item / width));
 }
 
-GPUF_KERNEL (seed_U32_1, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_SEED>)
-GPUF_KERNEL (link_U32_1, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_LINK>)
-GPUF_KERNEL (resolve_U32_1, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_RESOLVE>)
+GPUF_KERNEL (seed, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_SEED>)
+GPUF_KERNEL (link, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_LINK>)
+GPUF_KERNEL (resolve, GpufHysteresisArgs, 1, 1, sweep<GPUF_HYSTERESIS_RESOLVE>)

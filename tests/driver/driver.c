@@ -1,0 +1,253 @@
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "gpu/device/cuda-driver.h"
+#include "tests/driver/stand-in.h"
+
+#define CUDA_ERROR_NOT_FOUND 500
+#define MULTIPROCESSORS      4
+
+#define DECLARE(name, suffix, parameters) CUresult name##suffix parameters;
+GPUF_CUDA_FUNCTIONS (DECLARE)
+
+static StandIn     stand_in = { .version = 99000, .memory = (gsize) 8 << 30 };
+static GMutex      mutex;
+static GHashTable *kernels;
+static GHashTable *sizes;
+static gsize       allocated;
+static gboolean    lost;
+
+StandIn *
+stand_in_get (void)
+{
+  return &stand_in;
+}
+
+void
+stand_in_register (const gchar *name, StandInKernel kernel)
+{
+  if (! kernels)
+    kernels = g_hash_table_new (g_str_hash, g_str_equal);
+  g_hash_table_insert (kernels, (gpointer) name, (gpointer) kernel);
+}
+
+static gboolean
+fails (const gchar *function)
+{
+  const gboolean chosen = ++stand_in.n_calls == stand_in.failing_call ||
+                          g_strcmp0 (function, stand_in.failing_function) == 0;
+
+  lost |= chosen && stand_in.lasting;
+  return chosen || lost;
+}
+
+#define LOCK G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex)
+#define ENTER                                                                                      \
+  LOCK;                                                                                            \
+  if (fails (__func__))                                                                            \
+  return stand_in.result
+
+/* What is given back counts as gone even if the call fails, since nothing more can be done. */
+static CUresult
+release (const gchar *function)
+{
+  stand_in.n_live--;
+  return fails (function) ? stand_in.result : CUDA_SUCCESS;
+}
+
+static gpointer
+acquire (void)
+{
+  stand_in.n_live++;
+  return &stand_in;
+}
+
+static guint8 *
+as_pointer (CUdeviceptr memory)
+{
+  return (guint8 *) (guintptr) memory; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static gsize
+page_size (void)
+{
+  return (gsize) sysconf (_SC_PAGESIZE);
+}
+
+static gsize
+round_up (gsize bytes, gsize step)
+{
+  return (bytes + step - 1) / step * step;
+}
+
+/* Memory ends at a page that may not be touched, and starts with a pattern. */
+CUresult
+cuMemAlloc_v2 (CUdeviceptr *memory, gsize bytes)
+{
+  const gsize size  = round_up (bytes, 16);
+  const gsize pages = round_up (size, page_size ());
+  guint8     *mapping;
+
+  ENTER;
+  if (size > stand_in.memory - allocated)
+    return CUDA_ERROR_OUT_OF_MEMORY;
+
+  mapping = mmap (NULL, pages + 2 * page_size (), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  g_assert_cmpint (mprotect (mapping + page_size (), pages, PROT_READ | PROT_WRITE), ==, 0);
+  memset (mapping + page_size (), 0xfd, pages);
+
+  *memory = (guintptr) (mapping + page_size () + pages - size);
+  allocated += size;
+  if (! sizes)
+    sizes = g_hash_table_new (NULL, NULL);
+  g_hash_table_insert (sizes, as_pointer (*memory), as_pointer (size));
+  acquire ();
+
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuMemFree_v2 (CUdeviceptr memory)
+{
+  LOCK;
+  const gsize size  = GPOINTER_TO_SIZE (g_hash_table_lookup (sizes, as_pointer (memory)));
+  const gsize pages = round_up (size, page_size ());
+
+  g_assert_true (g_hash_table_remove (sizes, as_pointer (memory)));
+  munmap (as_pointer (memory) + size - pages - page_size (), pages + 2 * page_size ());
+  allocated -= size;
+
+  return release (__func__);
+}
+
+CUresult
+cuMemGetInfo_v2 (gsize *available, gsize *total)
+{
+  ENTER;
+  *available = stand_in.memory - allocated;
+  *total     = stand_in.memory;
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuMemHostAlloc (gpointer *memory, gsize bytes, G_GNUC_UNUSED guint flags)
+{
+  ENTER;
+  acquire ();
+  *memory = g_malloc (bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuMemFreeHost (gpointer memory)
+{
+  LOCK;
+  g_free (memory);
+  return release (__func__);
+}
+
+CUresult
+cuMemcpyHtoDAsync_v2 (CUdeviceptr to, gconstpointer from, gsize bytes,
+                      G_GNUC_UNUSED CUstream stream)
+{
+  ENTER;
+  memcpy (as_pointer (to), from, bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuMemcpyDtoHAsync_v2 (gpointer to, CUdeviceptr from, gsize bytes, G_GNUC_UNUSED CUstream stream)
+{
+  ENTER;
+  memcpy (to, as_pointer (from), bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuModuleGetFunction (CUfunction *function, G_GNUC_UNUSED CUmodule module, const gchar *name)
+{
+  ENTER;
+  *function = g_hash_table_lookup (kernels, name);
+  return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
+}
+
+CUresult
+cuLaunchKernel (CUfunction function, guint blocks_x, guint blocks_y, guint blocks_z,
+                guint threads_x, guint threads_y, guint threads_z, guint shared,
+                G_GNUC_UNUSED CUstream stream, gpointer *parameters, gpointer *extra)
+{
+  ENTER;
+  g_assert_true (blocks_x > 0 && blocks_x <= G_MAXINT && blocks_y * blocks_z == 1);
+  g_assert_true (threads_y * threads_z == 1 && shared == 0 && ! extra);
+
+  stand_in.n_launches++;
+  stand_in.most_blocks = MAX (stand_in.most_blocks, blocks_x);
+
+  if (stand_in.block_microseconds > 0)
+    {
+      g_usleep ((gulong) blocks_x * stand_in.block_microseconds);
+      return CUDA_SUCCESS;
+    }
+
+  /* Backwards, since no kernel may count on an order. */
+  blockDim.x = threads_x;
+  for (blockIdx.x = blocks_x; blockIdx.x-- > 0;)
+    stand_in_run_block ((StandInKernel) function, parameters);
+
+  return CUDA_SUCCESS;
+}
+
+CUresult
+cuGetErrorString (G_GNUC_UNUSED CUresult result, const gchar **text)
+{
+  *text = "as the test asked";
+  return CUDA_SUCCESS;
+}
+
+/* The rest only fill in an answer. */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+#define ANSWER(name, parameters, statement)                                                        \
+  CUresult name parameters                                                                         \
+  {                                                                                                \
+    ENTER;                                                                                         \
+    statement;                                                                                     \
+    return CUDA_SUCCESS;                                                                           \
+  }
+#define DESTROY(name, parameters)                                                                  \
+  CUresult name parameters                                                                         \
+  {                                                                                                \
+    LOCK;                                                                                          \
+    return release (__func__);                                                                     \
+  }
+
+/* clang-format off */
+/* NOLINTBEGIN(misc-unused-parameters) */
+ANSWER (cuInit, (guint flags), )
+ANSWER (cuDriverGetVersion, (gint *version), *version = stand_in.version)
+ANSWER (cuDeviceGetCount, (gint *count), *count = 1)
+ANSWER (cuDeviceGet, (gint *device, gint ordinal), *device = ordinal)
+ANSWER (cuDeviceGetName, (gchar *name, gint length, gint device),
+        g_strlcpy (name, "Stand-in GPU", (gsize) length))
+ANSWER (cuDeviceGetAttribute, (gint *value, gint attribute, gint device),
+        *value = attribute == CU_DEVICE_ATTRIBUTE_CLOCK_RATE ? 1500000 : MULTIPROCESSORS)
+ANSWER (cuDevicePrimaryCtxRetain, (CUcontext *context, gint device),
+        *context = (CUcontext) &stand_in)
+ANSWER (cuCtxSetCurrent, (CUcontext context), g_assert_nonnull (context))
+ANSWER (cuModuleLoadData, (CUmodule *module, gconstpointer image),
+        g_assert_nonnull (*module = (CUmodule) image))
+ANSWER (cuOccupancyMaxPotentialBlockSize, (gint *blocks, gint *threads, CUfunction function,
+                                           gsize (*shared) (gint), gsize fixed_shared, gint limit),
+        *blocks = MULTIPROCESSORS; *threads = 96)
+ANSWER (cuStreamCreate, (CUstream *stream, guint flags), *stream = acquire ())
+ANSWER (cuStreamSynchronize, (CUstream stream), g_assert_nonnull (stream))
+ANSWER (cuEventCreate, (CUevent *event, guint flags), *event = acquire ())
+ANSWER (cuEventRecord, (CUevent event, CUstream stream), g_assert_nonnull (event))
+ANSWER (cuEventSynchronize, (CUevent event), g_assert_nonnull (event))
+ANSWER (cuEventElapsedTime, (gfloat *milliseconds, CUevent start, CUevent end), *milliseconds = 1.0f)
+DESTROY (cuStreamDestroy_v2, (CUstream stream))
+DESTROY (cuEventDestroy_v2, (CUevent event))
+/* NOLINTEND(misc-unused-parameters) */
+/* clang-format on */

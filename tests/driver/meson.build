@@ -1,0 +1,33 @@
+if not nvcc.found() or not add_languages('cpp', required: false, native: false)
+  subdir_done()
+endif
+
+emulated_kernels = []
+foreach kernel : gpuf_kernels
+  module = kernel.split('/')[1].underscorify()
+  emulated_kernels += static_library('emulated-' + module, 'kernels.cc',
+    cpp_args: ['-DKERNEL_FILE="gpu/@0@.cu"'.format(kernel), '-DGPUF_MODULE=' + module,
+               '-DG_LOG_DOMAIN="stand-in"', '-Wno-unknown-pragmas', '-Wno-maybe-uninitialized',
+               '-fno-strict-aliasing', '-fno-exceptions'],
+    override_options: ['cpp_std=c++17', 'optimization=1', 'b_sanitize=none'],
+    include_directories: root_include,
+    dependencies: gpuf_libs,
+    pic: true)
+endforeach
+
+# Sanitizers cannot follow its jumps between stacks.
+stand_in = shared_library('stand-in-cuda', 'driver.c', 'threads.c',
+  override_options: ['b_sanitize=none'],
+  link_whole: emulated_kernels,
+  include_directories: root_include,
+  dependencies: gpuf_libs)
+
+stand_in_env = {'GPU_FILTERS_DRIVER': stand_in.full_path()}
+
+test('faults', executable('test-faults', 'test-faults.c', link_with: stand_in, dependencies: gpuf_dep),
+  args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)
+
+test('emulated-kernels', test_engine,
+  args: ['--tap', '-p', '/gpu'],
+  env: stand_in_env + {'GPU_FILTERS_REQUIRE_GPU': '1', 'GPU_FILTERS_CHECK_MEMORY': '1'},
+  depends: stand_in, protocol: 'tap', suite: 'driver', timeout: 1200)

@@ -1,0 +1,268 @@
+/* What the engine does when the driver lets it down. A failure lasts as long as its process, so
+ * each case has its own.
+ */
+
+#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "gpu/gpuf.h"
+#include "tests/driver/stand-in.h"
+
+#define WIDTH  70
+#define HEIGHT 90
+
+#define NOT_REACHED 77
+
+#define CUDA_ERROR_OUT_OF_MEMORY     2
+#define CUDA_ERROR_NO_DEVICE         100
+#define CUDA_ERROR_NO_BINARY_FOR_GPU 209
+#define CUDA_ERROR_LAUNCH_FAILED     719
+
+typedef struct
+{
+  guint8  source[HEIGHT][WIDTH];
+  guint8  result[HEIGHT][WIDTH];
+  GpufJob job;
+} Fixture;
+
+/* A bilateral filter that is dear enough for `auto` to want a GPU that is warm. */
+static void
+set_up (Fixture *fixture, const gchar *device)
+{
+  for (gint i = 0; i < WIDTH * HEIGHT; i++)
+    fixture->source[i / WIDTH][i % WIDTH] = (guint8) (i * i % 251);
+
+  fixture->job = (GpufJob){
+    .format = { GPUF_TYPE_U8, 1 },
+    .width  = WIDTH,
+    .height = HEIGHT,
+    .source = { .pixels = fixture->source[0], .stride = WIDTH },
+    .sink   = { .pixels = fixture->result[0], .stride = WIDTH },
+    .budget = 12000,
+  };
+  gpuf_settings_init (&fixture->job.settings, gpuf_filter_find ("bilateral"));
+  gpuf_settings_set (&fixture->job.settings, "radius", 9);
+  gpuf_settings_set_choice (&fixture->job.settings, "device", device);
+}
+
+static void
+assert_like_cpu (const Fixture *fixture, gint tolerance)
+{
+  Fixture cpu;
+
+  set_up (&cpu, "cpu");
+  g_assert_true (gpuf_job_run (&cpu.job, NULL, NULL));
+
+  for (gint y = 0; y < HEIGHT; y++)
+    for (gint x = 0; x < WIDTH; x++)
+      g_assert_cmpint (ABS (cpu.result[y][x] - fixture->result[y][x]), <=, tolerance);
+}
+
+static gboolean
+in_subprocess (void)
+{
+  if (g_test_subprocess ())
+    return TRUE;
+
+  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+  g_test_trap_assert_passed ();
+  return FALSE;
+}
+
+typedef struct
+{
+  const gchar *name;
+  const gchar *library;
+  gint         version;
+  const gchar *function;
+  gint         result;
+  gboolean     worth_telling;
+  const gchar *message; /* the cause, then the cure */
+} Refusal;
+
+static const Refusal refusals[] = {
+  { "no-driver", "/nonexistent/libcuda.so", 0, NULL, 0, FALSE, "No NVIDIA driver*Install it*" },
+  { "no-card", NULL, 0, "cuInit", CUDA_ERROR_NO_DEVICE, FALSE, "*no graphics card*nvidia-smi*" },
+  { "old-driver", NULL, 9020, NULL, 0, TRUE, "*driver is too old*Install one*" },
+  { "no-kernel", NULL, 0, "cuModuleLoadData", CUDA_ERROR_NO_BINARY_FOR_GPU, TRUE,
+    "*refuses*kernels for the Stand-in GPU*Update the driver, or rebuild*" },
+  { "no-memory", NULL, 0, "cuMemAlloc_v2", CUDA_ERROR_OUT_OF_MEMORY, TRUE,
+    "*out of memory*Close other programs*" },
+  { "failed-launch", NULL, 0, "cuLaunchKernel", CUDA_ERROR_LAUNCH_FAILED, TRUE,
+    "*failed in cuLaunchKernel*Restart*" },
+};
+
+static void
+test_refusal (gconstpointer data)
+{
+  const Refusal *refusal   = data;
+  StandIn       *driver    = stand_in_get ();
+  g_autoptr (GError) error = NULL;
+  Fixture    fixture;
+  GpufReport report;
+
+  if (! in_subprocess ())
+    return;
+
+  if (refusal->library)
+    g_setenv ("GPU_FILTERS_DRIVER", refusal->library, TRUE);
+  if (refusal->version)
+    driver->version = refusal->version;
+  driver->failing_function = refusal->function;
+  driver->result           = refusal->result;
+
+  set_up (&fixture, "gpu");
+  g_assert_false (gpuf_job_run (&fixture.job, NULL, &error));
+  g_assert_true (g_pattern_match_simple (refusal->message, error->message));
+
+  set_up (&fixture, "auto");
+  g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
+  g_assert_false (report.used_gpu);
+  g_assert_cmpint (report.gpu_failed, ==, refusal->worth_telling);
+  g_assert_cmpstr (report.why_not_gpu, ==, error->message);
+  assert_like_cpu (&fixture, 0);
+}
+
+/* Returns whether the job reached the failing call. */
+static gboolean
+survive_failure (guint call, gint result)
+{
+  StandIn   *driver = stand_in_get ();
+  Fixture    fixture;
+  GpufReport report;
+  gboolean   reached;
+
+  driver->failing_call = call;
+  driver->result       = result;
+  driver->lasting      = result != CUDA_ERROR_OUT_OF_MEMORY;
+
+  gpuf_gpu_start (NULL);
+  set_up (&fixture, "auto");
+  g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
+  assert_like_cpu (&fixture, report.used_gpu ? 1 : 0);
+  g_assert_true (report.used_gpu || report.why_not_gpu[0]);
+
+  gpuf_release_memory ();
+  g_assert_cmpint (driver->n_live, ==, 0);
+
+  reached = driver->n_calls >= call;
+  g_assert_true (reached || (report.used_gpu && report.n_tiles > 1));
+
+  return reached;
+}
+
+static void
+test_each_call (gconstpointer data)
+{
+  const gint result  = *(const gint *) data;
+  gboolean   reached = TRUE;
+  guint      call    = 0;
+
+  /* GLib's subprocesses only pass or fail, and this loop needs a third answer. */
+  while (reached)
+    {
+      const pid_t child = (call++, fork ());
+      gint        status;
+
+      if (child == 0)
+        _exit (survive_failure (call, result) ? 0 : NOT_REACHED);
+
+      g_assert_cmpint (waitpid (child, &status, 0), ==, child);
+      if (! WIFEXITED (status) ||
+          (WEXITSTATUS (status) != 0 && WEXITSTATUS (status) != NOT_REACHED))
+        g_error ("The job did not survive a failure of call %u", call);
+      reached = WEXITSTATUS (status) == 0;
+    }
+
+  g_assert_cmpuint (call, >, 50);
+}
+
+/* The card is far slower than it claims. Its time is counted in blocks, not by the clock. */
+static void
+test_watchdog (void)
+{
+  enum
+  {
+    SIDE = 512
+  };
+  static guint8 source[SIDE * SIDE], result[SIDE * SIDE];
+  StandIn      *driver = stand_in_get ();
+  Fixture       fixture;
+
+  if (! in_subprocess ())
+    return;
+
+  set_up (&fixture, "gpu");
+  fixture.job.width  = SIDE;
+  fixture.job.height = SIDE;
+  fixture.job.budget = 0;
+  fixture.job.source = (GpufSource){ .pixels = source, .stride = SIDE };
+  fixture.job.sink   = (GpufSink){ .pixels = result, .stride = SIDE };
+  gpuf_settings_set (&fixture.job.settings, "radius", 200);
+
+  driver->block_microseconds = 3000;
+  g_assert_true (gpuf_job_run (&fixture.job, NULL, NULL));
+  g_assert_cmpuint (driver->n_launches, >, 10);
+  g_assert_cmpuint (driver->most_blocks * driver->block_microseconds, <=, 50000);
+}
+
+static void
+test_small_card (void)
+{
+  Fixture    fixture;
+  GpufReport report;
+
+  if (! in_subprocess ())
+    return;
+
+  stand_in_get ()->memory = 16000;
+  set_up (&fixture, "gpu");
+  fixture.job.budget = 0;
+
+  g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
+  g_assert_cmpuint (report.n_tiles, >, 1);
+  assert_like_cpu (&fixture, 1);
+}
+
+static void
+test_small_job_starts_nothing (void)
+{
+  Fixture    fixture;
+  GpufReport report;
+
+  if (! in_subprocess ())
+    return;
+
+  set_up (&fixture, "auto");
+  g_assert_false (gpuf_job_prepare (&fixture.job));
+  g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
+  g_assert_false (report.used_gpu || report.gpu_failed);
+  g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  static const gint lost = CUDA_ERROR_LAUNCH_FAILED, full = CUDA_ERROR_OUT_OF_MEMORY;
+
+  /* So that `auto` weighs the same on every machine. */
+  g_setenv ("GPU_FILTERS_THREADS", "1", TRUE);
+  g_unsetenv ("GPU_FILTERS_DEVICE");
+  g_test_init (&argc, &argv, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
+    {
+      g_autofree gchar *path = g_strconcat ("/driver/refusal/", refusals[i].name, NULL);
+
+      g_test_add_data_func (path, &refusals[i], test_refusal);
+    }
+  g_test_add_data_func ("/driver/each-call/card-lost", &lost, test_each_call);
+  g_test_add_data_func ("/driver/each-call/no-memory", &full, test_each_call);
+  g_test_add_func ("/driver/watchdog", test_watchdog);
+  g_test_add_func ("/driver/small-card", test_small_card);
+  g_test_add_func ("/driver/small-job-starts-nothing", test_small_job_starts_nothing);
+
+  return g_test_run ();
+}
