@@ -43,7 +43,7 @@ window_finish_float (int channels, const WindowArgs *args, const GpufMoments *mo
 {
   (void) channels;
 
-  result[0] = is_white (args, moments[0], original[0]) ? 1.0f : 0.0f;
+  result[0] = is_white (args, moments[0], gpuf_limit_for_variance (original[0])) ? 1.0f : 0.0f;
 }
 
 #ifdef GPUF_CPU_DECLARE

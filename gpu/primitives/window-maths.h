@@ -138,19 +138,23 @@ gpuf_get_moments (GpufFormat format, bool wide, const GpufWindow *window, uint64
   return moments;
 }
 
+/* Larger values would overflow when squared. */
+GPUF_INLINE float
+gpuf_limit_for_variance (float value)
+{
+  const float limit = 1e17f;
+
+  return fabsf (value) > limit && fabsf (value) < INFINITY ? copysignf (limit, value) : value;
+}
+
 GPUF_INLINE float
 gpuf_window_float_value (bool moments, bool variances, int channels, float sample, float alpha,
                          int k)
 {
-  /* Larger values would overflow when squared. */
-  const float limit = 1e17f;
-
   if (gpuf_has_alpha (channels) && k < channels - 1)
     sample = moments ? gpuf_over_white (sample, alpha) : gpuf_premultiply (sample, alpha);
 
-  return variances && fabsf (sample) > limit && fabsf (sample) < INFINITY
-             ? copysignf (limit, sample)
-             : sample;
+  return variances ? gpuf_limit_for_variance (sample) : sample;
 }
 
 /* The first anchor that a position's window holds. They are fixed in the layer, so that rounding

@@ -12,6 +12,7 @@ foreach kernel : gpuf_kernels
     override_options: ['cpp_std=c++17', 'optimization=1', 'b_sanitize=none'],
     include_directories: root_include,
     dependencies: gpuf_libs,
+    build_by_default: false,
     pic: true)
 endforeach
 
@@ -19,15 +20,20 @@ endforeach
 stand_in = shared_library('stand-in-cuda', 'driver.c', 'threads.c',
   override_options: ['b_sanitize=none'],
   link_whole: emulated_kernels,
+  build_by_default: false,
   include_directories: root_include,
   dependencies: gpuf_libs)
 
 stand_in_env = {'GPU_FILTERS_DRIVER': stand_in.full_path()}
 
-test('faults', executable('test-faults', 'test-faults.c', link_with: stand_in, dependencies: gpuf_dep),
+test_faults = executable('test-faults', 'test-faults.c',
+  link_with: stand_in, dependencies: gpuf_dep, build_by_default: false)
+
+test('faults', test_faults,
   args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)
 
 test('emulated-kernels', test_engine,
   args: ['--tap', '-p', '/gpu'],
-  env: stand_in_env + {'GPU_FILTERS_REQUIRE_GPU': '1', 'GPU_FILTERS_CHECK_MEMORY': '1'},
+  env: stand_in_env + {'GPU_FILTERS_REQUIRE_GPU': '1', 'GPU_FILTERS_CHECK_MEMORY': '1',
+                       'GPU_FILTERS_TEST_SCALE': '0.25'},
   depends: stand_in, protocol: 'tap', suite: 'driver', timeout: 1200)

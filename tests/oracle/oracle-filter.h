@@ -91,6 +91,9 @@ oracle_pixel (const OracleResult *result, gint x, gint y)
 /* A channel, or luma, as seen over white. */
 gdouble *oracle_plane_over_white (const OracleResult *result, gint channel);
 
+/* Wherever a variance is taken, values beyond 1e17 count as 1e17. */
+void oracle_plane_limit (const OracleResult *result, gdouble *plane);
+
 OracleGradient oracle_plane_sobel (const OracleResult *result, const gdouble *plane, gint x,
                                    gint y);
 

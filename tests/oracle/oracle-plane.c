@@ -104,3 +104,10 @@ oracle_plane_sobel (const OracleResult *result, const gdouble *plane, gint x, gi
 
   return gradient;
 }
+
+void
+oracle_plane_limit (const OracleResult *result, gdouble *plane)
+{
+  for (gsize i = 0; i < oracle_n_pixels (result); i++)
+    plane[i] = CLAMP (plane[i], -1e17, 1e17);
+}

@@ -21,7 +21,10 @@ compute (OracleResult *result)
   const gdouble             middle     = oracle_white (result->source.format.type) / 2.0;
   g_autofree gdouble       *luma       = oracle_plane_over_white (result, ORACLE_LUMA);
   g_autofree gdouble       *magnitudes = oracle_window_magnitudes (result, radius);
-  g_autofree OracleMoments *moments    = oracle_window_moments (result, luma, radius);
+  g_autofree OracleMoments *moments    = NULL;
+
+  oracle_plane_limit (result, luma);
+  moments = oracle_window_moments (result, luma, radius);
 
   for (gsize i = 0; i < oracle_n_pixels (result); i++)
     {

@@ -1,8 +1,5 @@
 #include "tests/oracle/oracle-filter.h"
 
-/* Larger values count as this in the deviation and the variance. */
-#define LARGEST_VALUE 1e17
-
 static const OracleParam params[] = {
   { .name = "radius", .minimum = 1, .maximum = 1500, .default_value = 7 },
   { .name = "statistic", .choices = "deviation|variance|mean" },
@@ -28,8 +25,8 @@ compute (OracleResult *result)
       g_autofree gdouble       *plane   = oracle_plane_over_white (result, c);
       g_autofree OracleMoments *moments = NULL;
 
-      for (gsize i = 0; ! is_mean && i < oracle_n_pixels (result); i++)
-        plane[i] = CLAMP (plane[i], -LARGEST_VALUE, LARGEST_VALUE);
+      if (! is_mean)
+        oracle_plane_limit (result, plane);
 
       moments = oracle_window_moments (result, plane, radius);
 
