@@ -5,6 +5,10 @@
 #include "plugin/buffer-io.h"
 #include "plugin/merge.h"
 
+/* A plug-in inherits the size of GIMP's tile cache, and would hold a second copy of a huge layer.
+ */
+#define MAX_TILE_CACHE ((guint64) 256 << 20)
+
 /* One drawable's share of the work. */
 typedef struct
 {
@@ -212,6 +216,15 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
   return TRUE;
 }
 
+static void
+limit_tile_cache (void)
+{
+  guint64 size;
+
+  g_object_get (gegl_config (), "tile-cache-size", &size, NULL);
+  g_object_set (gegl_config (), "tile-cache-size", MIN (size, MAX_TILE_CACHE), NULL);
+}
+
 static gboolean
 filter_parts (GArray *parts, const GpufSettings *settings, GError **error)
 {
@@ -270,6 +283,8 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
 
   if (parts->len == 0)
     return TRUE;
+
+  limit_tile_cache ();
 
   /* GIMP's Cancel kills the plug-in. So nothing is merged until every shadow is ready and the
    * progress bar, with its Cancel button, has gone.

@@ -44,7 +44,8 @@ get_locked_samples (GpufDrawable drawable)
       locked |= 1U << i;
 
   if (gimp_drawable_has_alpha (drawable) &&
-      (is_alpha_locked (drawable) || ! gimp_image_get_component_active (image, GIMP_CHANNEL_ALPHA)))
+      (is_alpha_locked (drawable) ||
+       (n_colors == 3 && ! gimp_image_get_component_active (image, GIMP_CHANNEL_ALPHA))))
     locked |= 1U << n_colors;
 
   return locked;
@@ -81,6 +82,7 @@ copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *fr
   g_autoptr (GeglBuffer) selection = NULL;
   GeglBufferIterator *tiles;
   guint               locked;
+  guint               uncertain;
 
   if (survives_linear_float (format))
     return FALSE;
@@ -89,6 +91,9 @@ copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *fr
   locked    = get_locked_samples (drawable);
   if (! selection && ! locked)
     return FALSE;
+
+  /* GIMP will not say whether a grey image's alpha is switched off, so its merge must stand. */
+  uncertain = n_samples == 2 ? 1U << 1 : 0;
 
   tiles = gegl_buffer_iterator_new (to, region, 0, NULL, GEGL_ACCESS_READWRITE, GEGL_ABYSS_NONE, 3);
   gegl_buffer_iterator_add (tiles, from, region, 0, NULL, GEGL_ACCESS_READ, GEGL_ABYSS_NONE);
@@ -112,11 +117,16 @@ copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *fr
 
       for (gsize pixel = 0; pixel < (gsize) tiles->length; pixel++)
         {
-          const gfloat   selected = coverage ? coverage[pixel] : 1.0F;
-          const gboolean whole = selected <= 0.0F || (rule == COPY_UNBLENDED && selected >= 1.0F);
+          const gfloat selected = coverage ? coverage[pixel] : 1.0F;
+          guint        copied   = locked;
+
+          if (selected <= 0.0F)
+            copied = G_MAXUINT;
+          else if (rule == COPY_UNBLENDED && selected >= 1.0F)
+            copied |= ~uncertain;
 
           for (gsize i = 0; i < n_samples; i++)
-            if (whole || (locked & (1U << i)))
+            if (copied & (1U << i))
               {
                 const gsize offset = (pixel * n_samples + i) * sample_size;
 

@@ -21,6 +21,10 @@ if not gimp_dep.found()
         'or pass -Dgimp=none to build the engine alone.')
 endif
 
+# One of GIMP 3.0's own headers raises this warning.
+gimp_ui_dep = declare_dependency(dependencies: gimp_dep,
+  compile_args: gimp_version == '3' ? cc.get_supported_arguments('-Wno-ignored-qualifiers') : [])
+
 gegl_dep = dependency('gegl-0.4', version: '>= 0.4.14')
 
 buffer_io_dep = declare_dependency(
@@ -49,7 +53,7 @@ plug_in = executable('gpu-filters',
   adapter / 'compat.c',
   adapter / 'dialog.c',
   adapter / 'main.c',
-  dependencies: [buffer_io_dep, gimp_dep],
+  dependencies: [buffer_io_dep, gimp_ui_dep],
   win_subsystem: 'windows',
   install: true,
   install_dir: plug_in_dir)
