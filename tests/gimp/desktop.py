@@ -1,0 +1,80 @@
+"""GIMP's own window on a virtual screen, worked with keys. GPUF_TEST_GIMP_WINDOW starts it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from harness import Gimp, gimp_version, profile, wait_for
+
+COMMAND = shlex.split(os.environ.get("GPUF_TEST_GIMP_WINDOW", "gimp"))
+SETTINGS = {
+    3: '(show-welcome-dialog no) (check-updates no) (config-version "{version}")',
+    2: "(check-updates no)",
+}
+
+
+def missing_programs() -> list[str]:
+    return [name for name in ("Xvfb", "openbox", "xdotool", COMMAND[0]) if not shutil.which(name)]
+
+
+class Desktop(Gimp):
+    def __init__(self, display: str) -> None:
+        version = gimp_version()
+        settings = SETTINGS[version[0]].format(version=".".join(map(str, version)))
+        (profile() / "gimprc").write_text(settings)
+        self.environment = {"DISPLAY": display, "NO_AT_BRIDGE": "1", "GDK_BACKEND": "x11"}
+        super().__init__(self.environment, [*COMMAND, "--new-instance", "--no-splash"])
+
+    def xdotool(self, *words: str) -> str:
+        environment = {**os.environ, **self.environment}
+        done = subprocess.run(
+            ["xdotool", *words], env=environment, capture_output=True, text=True, timeout=60
+        )
+        return done.stdout.strip()
+
+    def find(self, title: str) -> str:
+        """The id of a window whose title matches, or "" if there is none."""
+        return self.xdotool("search", "--onlyvisible", "--limit", "1", "--name", title)
+
+    def focus(self, title: str) -> None:
+        window = wait_for(lambda: self.find(title), f"a window named {title}")
+        self.xdotool("windowactivate", "--sync", window, "sleep", "0.3")
+
+    def press(self, *keys: str) -> None:
+        self.xdotool("key", "--delay", "60", *keys)
+
+    def choose_from_menu(self, label: str) -> None:
+        """Through GIMP's search, which lists only the items that are not greyed out."""
+        self.press("slash")
+        self.focus("Search Actions")
+        self.xdotool("type", label)
+        self.xdotool("sleep", "1")
+        self.press("Return")
+
+    def wait_for_plug_in(self) -> None:
+        """Until it has run a filter and quit."""
+        wait_for(lambda: "ran on" in self.new_output(), "the filter", 20)
+        wait_for(lambda: not self.plug_in_process(), "the plug-in to quit")
+
+
+@contextmanager
+def start() -> Iterator[Desktop]:
+    quiet = subprocess.DEVNULL
+    screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x900x24"]
+    with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=quiet, text=True) as server:
+        try:
+            assert server.stdout
+            display = ":" + server.stdout.readline().strip()
+            environment = {**os.environ, "DISPLAY": display, "HOME": str(profile().parent)}
+
+            # Keys go astray without a window manager. It ends with the screen.
+            subprocess.Popen(["openbox"], env=environment, stdout=quiet, stderr=quiet)
+            with Desktop(display) as desktop:
+                yield desktop
+        finally:
+            server.terminate()

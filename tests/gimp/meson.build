@@ -1,0 +1,27 @@
+if gimp_version == 'none'
+  subdir_done()
+endif
+
+gimp_series = '.'.join(gimp_dep.version().split('.')[0], gimp_dep.version().split('.')[1])
+gimp_console = find_program('gimp-console-' + gimp_series, 'gimp-console', required: false)
+gimp_window = find_program('gimp-' + gimp_series, 'gimp', required: false)
+
+gimp_test_env = {
+  'GPUF_TEST_GIMP': gimp_console.found() ? '"@0@"'.format(gimp_console.full_path()) : 'gimp-console',
+  'GPUF_TEST_GIMP_WINDOW': gimp_window.found() ? '"@0@"'.format(gimp_window.full_path()) : 'gimp',
+  'GPUF_TEST_PLUG_IN': plug_in.full_path(),
+  'GPUF_TEST_ORACLE': '"@0@"'.format(oracle_check.full_path()),
+}
+
+# The distribution's Python is the one that has its NumPy, OpenCV and scikit-image.
+system_python = find_program('/usr/bin/python3', 'python3')
+
+foreach name : ['headless', 'window']
+  test('gimp-' + name, system_python,
+    args: files(name + '.py'),
+    env: gimp_test_env,
+    depends: [plug_in, oracle_check],
+    suite: 'gimp',
+    protocol: 'tap',
+    timeout: 900)
+endforeach

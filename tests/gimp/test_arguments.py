@@ -1,0 +1,83 @@
+"""The procedures' names, and their arguments' names, order, types and defaults."""
+
+import re
+
+import numpy as np
+import oracle
+import scheme
+import xcf
+from contract import FILTERS, PIXEL_FILTERS, default
+from samples import assert_same_bits, noise, photo
+from tap import cases
+
+INT32, FLOAT, STRING = 0, 3, 4
+ALL_SYMBOLS = "(map symbol->string (apply append (oblist)))"
+
+# No value is a default, so one that lands in the wrong place shows.
+UNUSUAL = {
+    "bilateral": [2.5, 40.0, 4, "square", "manhattan", 2, "wrap", "stored", "cpu"],
+    "box-blur": [5, "mirror", "stored", "cpu"],
+    "sobel": ["signed-y", 0.5, True, "wrap", "stored", "cpu"],
+    "canny": [0.8, 30.0, 90.0, "l1", True, "mirror", "stored", "cpu"],
+    "local-statistics": [3, "variance", 9.0, "wrap", "stored", "cpu"],
+    "adaptive-threshold": ["niblack", 6, -0.3, 2.0, True, "mirror", "stored", "cpu"],
+}
+
+
+def test_procedures(gimp):
+    found = [s for s in gimp.eval(ALL_SYMBOLS) if s.startswith("plug-in-gpu-")]
+    found = [name for name in found if gimp.eval(f"(defined? '{name})")]
+    assert set(found) == {f"plug-in-gpu-{name}" for name in FILTERS}, found
+
+
+@cases(FILTERS)
+def test_names_and_types(gimp, name):
+    procedure = f'"plug-in-gpu-{name}"'
+    if gimp.is_3:
+        # Script-Fu cannot list them, but it echoes a call by position as one by name.
+        image = gimp.open(noise())
+        values = [default(argument) for argument in FILTERS[name].values()]
+        values[0] = gimp.folder / "sums.npy" if values[0] == "" else values[0]
+        words = " ".join(map(scheme.literal, values))
+        gimp.eval(f"(plug-in-gpu-{name} 1 {image} (vector {gimp.layers(image)[0]}) {words})")
+        names = re.findall(r"#:([a-z-]+)", gimp.new_output())
+        assert names == ["run-mode", "image", "drawables", *FILTERS[name]]
+        return
+
+    count = gimp.eval(f"(gimp-procedural-db-proc-info {procedure})")[6]
+    found = [gimp.eval(f"(gimp-procedural-db-proc-arg {procedure} {i})") for i in range(count)]
+    assert [row[1] for row in found] == ["run-mode", "image", "drawable", *FILTERS[name]]
+    for row, argument in zip(found[3:], FILTERS[name].values(), strict=True):
+        is_float = isinstance(default(argument), float)
+        assert row[0] == (STRING if argument is None else FLOAT if is_float else INT32), row
+        if isinstance(argument, list):
+            assert re.findall(r"([\w-]+) \((\d)\)", row[2].rpartition("{")[2]) == [
+                (nick, str(index)) for index, nick in enumerate(argument)
+            ]
+
+
+@cases(PIXEL_FILTERS)
+def test_by_position(gimp, name):
+    source = noise()
+    arguments = dict(zip(FILTERS[name], UNUSUAL[name], strict=True))
+    image = gimp.open(source)
+    call = gimp.call_text(name, image, gimp.layers(image), arguments)
+    gimp.eval(re.sub(r"#:\S+ ", "", call))
+    oracle.check(name, source, arguments, gimp.read(image).pixels)
+
+
+@cases(PIXEL_FILTERS)
+def test_defaults(gimp, name):
+    """With no last values, repeating a filter gives its defaults in both versions."""
+    linear = (photo("coffee")[100:220, 200:360] / 255).astype(np.float32) ** 2
+    source = xcf.Image([xcf.Layer(linear)], curve="linear")
+    image = gimp.open(source)
+    gimp.eval(gimp.call_text(name, image, gimp.layers(image), {}, "RUN-WITH-LAST-VALS"))
+    spelled_out = {key: default(argument) for key, argument in FILTERS[name].items()}
+    assert_same_bits(gimp.read(image).pixels, gimp.filter_image(name, source, spelled_out).pixels)
+
+
+def test_report_line(gimp, device):
+    gimp.filter("sobel", noise(), {"device": device})
+    [ran_on] = re.findall(r"sobel ran on (.+) in \d+\.\d{3} s$", gimp.new_output(), re.MULTILINE)
+    assert ("CPU" in ran_on) == (device == "cpu"), ran_on

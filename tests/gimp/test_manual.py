@@ -1,0 +1,32 @@
+"""The manual's scripts work, and its tables name every argument."""
+
+import re
+import shutil
+
+import cv2
+import numpy as np
+import oracle
+import scheme
+from contract import COMMON, FILTERS
+from harness import HERE
+from samples import PHOTOS, photo
+
+MANUAL = (HERE.parent.parent / "docs" / "manual.md").read_text(encoding="utf-8")
+
+
+def test_script(gimp):
+    version = "3" if gimp.is_3 else "2.10"
+    [script] = re.findall(f"```scheme\n; GIMP {version}\n(.*?)```", MANUAL, re.DOTALL)
+    shutil.copy(PHOTOS / "coffee.png", gimp.folder / "in.png")
+    gimp.eval(re.sub(r'"(\w+\.\w+)"', lambda m: scheme.literal(gimp.folder / m[1]), script))
+
+    result = np.ascontiguousarray(cv2.imread(str(gimp.folder / "out.png"))[..., ::-1])
+    oracle.check("bilateral", photo("coffee"), {"sigma-range": 40, "border": "mirror"}, result)
+    oracle.check_files("integral-image", result, {"sum-file": gimp.folder / "sums.npy"})
+
+
+def test_tables(_gimp):
+    for name, arguments in FILTERS.items():
+        section = MANUAL.split(f"### {name}\n")[1].split("\n#")[0]
+        listed = re.findall(r"^\| `([\w-]+)` \|", section, re.MULTILINE)
+        assert listed == [key for key in arguments if key not in COMMON], name
