@@ -1,5 +1,7 @@
 /* Checks a job, chooses its device, and falls back to the CPU. */
 
+#include <stdlib.h>
+
 #include <glib/gi18n-lib.h>
 
 #include "gpu/device/cpu.h"
@@ -110,8 +112,9 @@ get_wanted_device (const GpufJob *job, GpufDevice *device, GError **error)
   return TRUE;
 }
 
-static gboolean
-gpu_should_be_sooner (const GpufJob *job)
+/* The nanoseconds that a started GPU should save, which may be negative. */
+static gdouble
+estimate_gain (const GpufJob *job)
 {
   /* Reading and writing cost both devices the same, so the plan is measured as if in place. */
   static guint32 unread;
@@ -123,18 +126,18 @@ gpu_should_be_sooner (const GpufJob *job)
 
   /* Writing the files takes far longer than computing them on either device. */
   if (job->settings.filter->writes_files)
-    return FALSE;
+    return -1.0;
 
   in_place.source = (GpufSource){ .pixels = (const guint8 *) &unread };
   in_place.sink   = (GpufSink){ .pixels = (guint8 *) &unread };
   on_cpu          = gpuf_tiler_measure (run, &in_place, &pass).nanoseconds;
 
   pixels += pass.reach == GPUF_REACH_WHOLE_LAYER ? (gdouble) job->width * job->height : pixels;
-  on_gpu = (gpuf_cuda_is_started () ? GPU_JOB_NANOSECONDS : GPU_START_NANOSECONDS) +
+  on_gpu = GPU_JOB_NANOSECONDS +
            GPU_NANOSECONDS_PER_BYTE * pixels * gpuf_format_size (job->format) +
            on_cpu * gpuf_cpu_get_threads () / GPU_WORTH_IN_CORES;
 
-  return on_gpu < on_cpu;
+  return on_cpu - on_gpu;
 }
 
 static gpointer
@@ -145,12 +148,53 @@ start_gpu (G_GNUC_UNUSED gpointer data)
   return NULL;
 }
 
-static gint gpu_is_prepared; /* atomic */
+/* The driver must not be torn down under a thread that is still starting it. */
+static GThread *starter;
+
+static void
+wait_for_starter (void)
+{
+  g_thread_join (starter);
+}
+
+static void
+start_gpu_in_background (void)
+{
+  static gsize begun;
+
+  if (g_once_init_enter (&begun))
+    {
+      starter = g_thread_try_new ("gpuf-start", start_gpu, NULL, NULL);
+      if (starter && atexit (wait_for_starter) != 0)
+        wait_for_starter ();
+      g_once_init_leave (&begun, 1);
+    }
+}
 
 static gboolean
 wants_gpu (const GpufJob *job, GpufDevice device)
 {
-  return device == GPUF_DEVICE_GPU || (device == GPUF_DEVICE_AUTO && gpu_should_be_sooner (job));
+  if (device != GPUF_DEVICE_AUTO)
+    return device == GPUF_DEVICE_GPU;
+
+  return estimate_gain (job) > (gpuf_cuda_is_started () ? 0.0 : GPU_START_NANOSECONDS);
+}
+
+static void
+count_time_lost_on_cpu (const GpufJob *job)
+{
+  static GMutex  mutex;
+  static gdouble lost;
+  const gdouble  gain = estimate_gain (job);
+  gboolean       enough;
+
+  g_mutex_lock (&mutex);
+  lost += MAX (gain, 0.0);
+  enough = lost > GPU_START_NANOSECONDS;
+  g_mutex_unlock (&mutex);
+
+  if (enough)
+    start_gpu_in_background ();
 }
 
 gboolean
@@ -162,12 +206,7 @@ gpuf_job_prepare (const GpufJob *job)
       ! wants_gpu (job, device))
     return FALSE;
 
-  if (g_atomic_int_compare_and_exchange (&gpu_is_prepared, FALSE, TRUE))
-    {
-      G_GNUC_UNUSED g_autoptr (GThread) thread =
-          g_thread_try_new ("gpuf-start", start_gpu, NULL, NULL);
-    }
-
+  start_gpu_in_background ();
   return TRUE;
 }
 
@@ -239,6 +278,8 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
       why_not            = failure->message;
       report->gpu_failed = gpuf_cuda_is_present ();
     }
+  else if (device == GPUF_DEVICE_AUTO && job->one_of_many && ! gpuf_cuda_is_started ())
+    count_time_lost_on_cpu (job);
 
   g_strlcpy (report->why_not_gpu, why_not, sizeof report->why_not_gpu);
 

@@ -67,6 +67,11 @@ typedef struct
    * into tiles so small that their halos would swamp them.
    */
   gsize budget;
+
+  /* The caller lives on and will bring more jobs. Once they have lost as much time on the CPU as
+   * starting the GPU takes, auto starts it in the background.
+   */
+  gboolean one_of_many;
 } GpufJob;
 
 typedef struct

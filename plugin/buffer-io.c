@@ -2,8 +2,12 @@
 
 #include <string.h>
 
-/* Conversions go through scratch strips of about this many pixels. */
-#define STRIP_PIXELS (1 << 17)
+/* Threads share out cells of whole tiles, whichever of their usual sizes GIMP and GEGL use. */
+#define CELL_WIDTH  256
+#define CELL_HEIGHT 128
+
+/* Copying less than this is not worth waking a thread for. */
+#define BYTES_PER_THREAD (128 << 10)
 
 typedef enum
 {
@@ -115,18 +119,21 @@ gpuf_format_in_space (const Babl *format, const Babl *space)
   return make_format (format, CURVE_OF_SPACE, type_name_of (format), space);
 }
 
+gboolean
+gpuf_format_is_plain (const Babl *format)
+{
+  return babl_format_get_n_components (format) <= 4 && ! babl_format_is_palette (format) &&
+         (babl_get_model_flags (format) & (BABL_MODEL_FLAG_RGB | BABL_MODEL_FLAG_GRAY)) &&
+         (find_engine_type (format, &(GpufType){ 0 }) ||
+          strcmp (type_name_of (format), "double") == 0) &&
+         format == make_format (format, curve_of_format (format), type_name_of (format),
+                                babl_format_get_space (format));
+}
+
 static GeglRectangle
 buffer_rect (const GpufBufferIo *io, const GpufRect *rect)
 {
-  const GeglRectangle *extent = gegl_buffer_get_extent (io->input);
-
-  return (GeglRectangle){ extent->x + rect->x, extent->y + rect->y, rect->width, rect->height };
-}
-
-static gint
-strip_height (const GpufRect *rect)
-{
-  return CLAMP (STRIP_PIXELS / rect->width, 1, rect->height);
+  return (GeglRectangle){ io->layer.x + rect->x, io->layer.y + rect->y, rect->width, rect->height };
 }
 
 static gsize
@@ -135,108 +142,158 @@ row_size (const Babl *format, gint width)
   return (gsize) babl_format_get_bytes_per_pixel (format) * (gsize) width;
 }
 
-static void
-read_stored (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
-{
-  const GpufBufferIo *io   = data;
-  const GeglRectangle area = buffer_rect (io, rect);
+typedef void (*CellFunc) (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels,
+                          gsize stride);
 
-  gegl_buffer_get (io->input, &area, 1.0, NULL, pixels, (gint) stride, GEGL_ABYSS_NONE);
+static void
+read_stored (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
+{
+  gegl_buffer_get (io->input, cell, 1.0, io->access, pixels, (gint) stride, GEGL_ABYSS_NONE);
 }
 
 static void
-write_stored (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer data)
+write_stored (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
 {
-  const GpufBufferIo *io   = data;
-  const GeglRectangle area = buffer_rect (io, rect);
-
-  gegl_buffer_set (io->output, &area, 0, NULL, pixels, (gint) stride);
+  gegl_buffer_set (io->output, cell, 0, io->access, pixels, (gint) stride);
 }
 
 static void
-read_converted (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
+read_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
 {
-  const GpufBufferIo *io         = data;
-  const Babl         *decode     = babl_fish (io->stored, io->working);
-  const gint          rows       = strip_height (rect);
-  const gsize         stored_row = row_size (io->stored, rect->width);
-  g_autofree guint8  *stored     = g_malloc (stored_row * rows);
+  const Babl        *decode     = babl_fish (io->stored, io->working);
+  const gsize        stored_row = row_size (io->stored, cell->width);
+  g_autofree guint8 *stored     = g_malloc (stored_row * cell->height);
 
-  for (gint top = 0; top < rect->height; top += rows)
-    {
-      const GpufRect strip = { rect->x, rect->y + top, rect->width,
-                               MIN (rows, rect->height - top) };
+  read_stored (io, cell, stored, stored_row);
 
-      read_stored (&strip, stored, stored_row, data);
-
-      for (gint y = 0; y < strip.height; y++)
-        babl_process (decode, stored + stored_row * y, pixels + stride * (top + y), rect->width);
-    }
+  for (gint y = 0; y < cell->height; y++)
+    babl_process (decode, stored + stored_row * y, pixels + stride * y, cell->width);
 }
 
 /* A conversion there and back is not exact, so a sample that the filter left alone keeps the
  * bytes that it had.
  */
 static void
-write_converted (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer data)
+write_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
 {
-  const GpufBufferIo *io          = data;
   const Babl         *decode      = babl_fish (io->stored, io->working);
   const Babl         *encode      = babl_fish (io->working, io->stored);
-  const gint          rows        = strip_height (rect);
-  const gsize         stored_row  = row_size (io->stored, rect->width);
-  const gsize         n_samples   = row_size (io->working, rect->width) / sizeof (gfloat);
+  const gsize         stored_row  = row_size (io->stored, cell->width);
+  const gsize         n_samples   = row_size (io->working, cell->width) / sizeof (gfloat);
   const gsize         sample_size = stored_row / n_samples;
-  g_autofree guint8  *stored      = g_malloc (stored_row * rows);
+  g_autofree guint8  *stored      = g_malloc (stored_row * cell->height);
   g_autofree guint8  *encoded     = g_malloc (stored_row);
   g_autofree guint32 *bits_before = g_new (guint32, n_samples);
   g_autofree guint32 *bits_after  = g_new (guint32, n_samples);
 
-  for (gint top = 0; top < rect->height; top += rows)
+  read_stored (io, cell, stored, stored_row);
+
+  for (gint y = 0; y < cell->height; y++)
     {
-      const GpufRect strip = { rect->x, rect->y + top, rect->width,
-                               MIN (rows, rect->height - top) };
+      guint8 *row = stored + stored_row * y;
 
-      read_stored (&strip, stored, stored_row, data);
+      memcpy (bits_after, pixels + stride * y, n_samples * sizeof (gfloat));
+      babl_process (decode, row, bits_before, cell->width);
+      babl_process (encode, bits_after, encoded, cell->width);
 
-      for (gint y = 0; y < strip.height; y++)
-        {
-          guint8 *row = stored + stored_row * y;
+      for (gsize i = 0; i < n_samples; i++)
+        if (bits_after[i] == bits_before[i])
+          memcpy (encoded + sample_size * i, row + sample_size * i, sample_size);
 
-          memcpy (bits_after, pixels + stride * (top + y), n_samples * sizeof (gfloat));
-          babl_process (decode, row, bits_before, rect->width);
-          babl_process (encode, bits_after, encoded, rect->width);
-
-          for (gsize i = 0; i < n_samples; i++)
-            if (bits_after[i] == bits_before[i])
-              memcpy (encoded + sample_size * i, row + sample_size * i, sample_size);
-
-          memcpy (row, encoded, stored_row);
-        }
-
-      write_stored (&strip, stored, stored_row, data);
+      memcpy (row, encoded, stored_row);
     }
+
+  write_stored (io, cell, stored, stored_row);
+}
+
+typedef struct
+{
+  const GpufBufferIo *io;
+  CellFunc            func;
+  GeglRectangle       area;
+  GeglRectangle       grid; /* the area, grown to whole cells */
+  guint8             *pixels;
+  gsize               stride;
+  gint                next_cell; /* atomic */
+} Copy;
+
+static void
+copy_cells (G_GNUC_UNUSED gint thread, G_GNUC_UNUSED gint n_threads, gpointer data)
+{
+  Copy      *copy    = data;
+  const gint columns = copy->grid.width / CELL_WIDTH;
+  const gint rows    = copy->grid.height / CELL_HEIGHT;
+  gint       index;
+
+  while ((index = g_atomic_int_add (&copy->next_cell, 1)) / columns < rows)
+    {
+      GeglRectangle cell = { copy->grid.x + index % columns * CELL_WIDTH,
+                             copy->grid.y + index / columns * CELL_HEIGHT, CELL_WIDTH,
+                             CELL_HEIGHT };
+
+      gegl_rectangle_intersect (&cell, &cell, &copy->area);
+      copy->func (copy->io, &cell,
+                  copy->pixels + copy->stride * (gsize) (cell.y - copy->area.y) +
+                      row_size (copy->io->working, cell.x - copy->area.x),
+                  copy->stride);
+    }
+}
+
+/* Returns the microseconds that it took. */
+static gint64
+copy_rect (const GpufBufferIo *io, CellFunc func, const GpufRect *rect, guint8 *pixels,
+           gsize stride)
+{
+  const gint64 start  = g_get_monotonic_time ();
+  const gsize  useful = 1 + row_size (io->working, rect->width) * rect->height / BYTES_PER_THREAD;
+  Copy         copy = { .io = io, .func = func, .area = buffer_rect (io, rect), .stride = stride };
+
+  copy.pixels = pixels;
+  gegl_rectangle_align (&copy.grid, &copy.area, GEGL_RECTANGLE (0, 0, CELL_WIDTH, CELL_HEIGHT),
+                        GEGL_RECTANGLE_ALIGNMENT_SUPERSET);
+  gegl_parallel_distribute ((gint) MIN (useful, G_MAXINT), copy_cells, &copy);
+
+  return g_get_monotonic_time () - start;
+}
+
+static void
+read_rect (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
+{
+  GpufBufferIo *io = data;
+
+  io->reading_time += copy_rect (io, io->working == io->stored ? read_stored : read_converted, rect,
+                                 pixels, stride);
+}
+
+static void
+write_rect (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer data)
+{
+  GpufBufferIo *io = data;
+
+  io->writing_time += copy_rect (io, io->working == io->stored ? write_stored : write_converted,
+                                 rect, (guint8 *) pixels, stride);
 }
 
 void
 gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job)
 {
-  const gboolean converts = io->working != io->stored;
+  if (gegl_rectangle_is_empty (&io->layer))
+    io->layer = *gegl_buffer_get_extent (io->input);
 
   find_engine_type (io->working, &job->format.type);
   job->format.channels = babl_format_get_n_components (io->working);
 
-  job->width  = gegl_buffer_get_width (io->input);
-  job->height = gegl_buffer_get_height (io->input);
-  job->source = (GpufSource){ .read = converts ? read_converted : read_stored, .data = io };
-  job->sink   = (GpufSink){ .write = converts ? write_converted : write_stored, .data = io };
+  job->width  = io->layer.width;
+  job->height = io->layer.height;
+  job->source = (GpufSource){ .read = read_rect, .data = io };
+  job->sink   = (GpufSink){ .write = write_rect, .data = io };
 }
 
 void
 gpuf_buffer_io_prefetch (const GpufBufferIo *io, const GpufJob *job)
 {
   const gint          reach = gpuf_settings_get_reach (&job->settings);
-  GeglRectangle       area  = *gegl_buffer_get_extent (io->input);
+  GeglRectangle       area  = io->layer;
   GeglBufferIterator *tiles;
   guint64             cache_size;
 

@@ -12,21 +12,32 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  GeglBuffer *input;   /* borrowed; its extent is the layer */
-  GeglBuffer *output;  /* borrowed; in the input's coordinates and format */
-  const Babl *stored;  /* what the buffers' bytes mean, whatever format they are labelled with */
-  const Babl *working; /* from gpuf_working_format() */
+  GeglBuffer   *input;   /* borrowed */
+  GeglBuffer   *output;  /* borrowed; in the input's coordinates */
+  GeglRectangle layer;   /* all zero for the input's extent */
+  const Babl   *access;  /* the format to get and set pixels in; NULL for the buffers' own */
+  const Babl   *stored;  /* what those bytes mean, whatever they are labelled */
+  const Babl   *working; /* from gpuf_working_format() */
+
+  /* Microseconds so far. */
+  gint64 reading_time;
+  gint64 writing_time;
 } GpufBufferIo;
 
+/* Whether it is grey or RGB of one type, with straight alpha or none. */
+gboolean gpuf_format_is_plain (const Babl *format);
+
 /* The format to filter in: the stored one itself unless its tone curve or its type (double) must
- * be converted, and then float. The stored format is grey or RGB, with straight alpha or none.
+ * be converted, and then float. The stored format must be plain.
  */
 const Babl *gpuf_working_format (const Babl *stored, GpufEncoding encoding);
 
 /* The same bytes, taken as encoded by the space's own tone curve. */
 const Babl *gpuf_format_in_space (const Babl *format, const Babl *space);
 
-/* Sets the job's format, size, source and sink. The io must outlive the job's run. */
+/* Sets the job's format, size, source and sink. The io must outlive the job's run. Tiles are
+ * copied on GEGL's threads, but only while the job's own thread waits for them.
+ */
 void gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job);
 
 /* Pulls the tiles that the job will read into GEGL's cache, if they fit. */

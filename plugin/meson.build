@@ -25,10 +25,11 @@ endif
 gimp_ui_dep = declare_dependency(dependencies: gimp_dep,
   compile_args: gimp_version == '3' ? cc.get_supported_arguments('-Wno-ignored-qualifiers') : [])
 
-gegl_dep = dependency('gegl-0.4', version: '>= 0.4.14')
+gegl_dep = dependency('gegl-0.4', version: '>= 0.4.18')
 
 buffer_io_dep = declare_dependency(
-  link_with: static_library('buffer-io', 'buffer-io.c', dependencies: [gpuf_dep, gegl_dep], pic: true),
+  link_with: static_library('buffer-io', 'buffer-io.c', dependencies: [gpuf_dep, gegl_dep],
+                            gnu_symbol_visibility: 'hidden', pic: true),
   dependencies: [gpuf_dep, gegl_dep])
 
 adapter = gimp_version == '3' ? 'gimp3' : 'gimp2'
@@ -53,9 +54,12 @@ plug_in = executable('gpu-filters',
   adapter / 'compat.c',
   adapter / 'dialog.c',
   adapter / 'main.c',
+  gimp_version == '3' ? 'gimp3/effect.c' : [],
   dependencies: [buffer_io_dep, gimp_ui_dep],
   win_subsystem: 'windows',
   install: true,
   install_dir: plug_in_dir)
 
 summary({'GIMP': gimp_dep.version(), 'Installs in': plug_in_dir}, section: 'Plug-in')
+
+subdir('gegl')

@@ -1,0 +1,223 @@
+#include "plugin/gegl/operation.h"
+
+#include <gegl-plugin.h>
+#include <glib/gi18n-lib.h>
+
+#include "plugin/gegl/properties.h"
+#include "plugin/gegl/regions.h"
+#include "plugin/gegl/render.h"
+#include "plugin/operation-name.h"
+#include "plugin/procedure.h"
+
+/* GIMP gives an area filter larger chunks than other operations. */
+typedef struct
+{
+  GeglOperationAreaFilter parent_instance;
+  GpufSettings            settings;
+  gboolean                has_complained; /* about these settings */
+} Operation;
+
+typedef struct
+{
+  GeglOperationAreaFilterClass parent_class;
+  const GpufFilter            *filter;
+} OperationClass;
+
+/* Guards every operation's own fields: one thread may move a slider while another renders. */
+G_LOCK_DEFINE_STATIC (operations);
+
+static GpufSettings
+get_settings (GeglOperation *operation)
+{
+  GpufSettings settings;
+
+  G_LOCK (operations);
+  settings = ((Operation *) operation)->settings;
+  G_UNLOCK (operations);
+
+  return settings;
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+  Operation *self = (Operation *) object;
+
+  G_LOCK (operations);
+  gpuf_properties_set (&self->settings, id, value);
+  self->has_complained = FALSE;
+  G_UNLOCK (operations);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
+{
+  const GpufSettings settings = get_settings (GEGL_OPERATION (object));
+
+  gpuf_properties_get (&settings, id, value);
+}
+
+static void
+prepare (GeglOperation *operation)
+{
+  const Babl *format = gpuf_render_format (gegl_operation_get_source_format (operation, "input"));
+
+  gegl_operation_set_format (operation, "input", format);
+  gegl_operation_set_format (operation, "output", format);
+}
+
+static GeglRectangle
+get_bounding_box (GeglOperation *operation)
+{
+  const GeglRectangle *input = gegl_operation_source_get_bounding_box (operation, "input");
+
+  return input ? *input : (GeglRectangle){ 0 };
+}
+
+/* A pixel reaches those that reach it, so this says both what is needed and what is spoiled. */
+static GeglRectangle
+get_reached (GeglOperation *operation, G_GNUC_UNUSED const gchar *pad, const GeglRectangle *rect)
+{
+  const GpufSettings  settings = get_settings (operation);
+  const GeglRectangle layer    = get_bounding_box (operation);
+
+  return gpuf_region_get_reached (&settings, &layer, rect);
+}
+
+/* What has just left a shrinking input is spoiled too, though it now lies outside it. */
+static GeglRectangle
+get_invalidated_by_change (GeglOperation *operation, const gchar *pad, const GeglRectangle *rect)
+{
+  GeglRectangle spoiled = get_reached (operation, pad, rect);
+
+  gegl_rectangle_bounding_box (&spoiled, &spoiled, rect);
+  return spoiled;
+}
+
+static GeglRectangle
+get_cached_region (GeglOperation *operation, const GeglRectangle *rect)
+{
+  const GpufSettings  settings = get_settings (operation);
+  const GeglRectangle layer    = get_bounding_box (operation);
+
+  return gpuf_region_get_worthwhile (&settings, &layer, rect);
+}
+
+static void
+complain_once (Operation *self, const GError *error)
+{
+  gboolean has_complained;
+
+  G_LOCK (operations);
+  has_complained       = self->has_complained;
+  self->has_complained = TRUE;
+  G_UNLOCK (operations);
+
+  if (! has_complained)
+    gpuf_tell_user (_("“%s” left the pixels as they were. %s"), _(self->settings.filter->title),
+                                                                    error->message);
+}
+
+static gboolean
+process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const GeglRectangle *rect,
+         G_GNUC_UNUSED gint level)
+{
+  const GpufChunk chunk = {
+    .settings = get_settings (operation),
+    .input    = input,
+    .output   = output,
+    .format   = gegl_operation_get_format (operation, "output"),
+    .layer    = get_bounding_box (operation),
+    .rect     = *rect,
+  };
+  g_autoptr (GError) error = NULL;
+
+  if (! gpuf_render (&chunk, &error))
+    {
+      gegl_buffer_copy (input, rect, GEGL_ABYSS_NONE, output, rect);
+      complain_once ((Operation *) operation, error);
+    }
+
+  return TRUE;
+}
+
+/* The plug-in loads this module too, and has by then found the translations beside itself. */
+static void
+find_translations (void)
+{
+  const gchar *bound   = bindtextdomain (GETTEXT_PACKAGE, NULL);
+  const gchar *unbound = bindtextdomain (GETTEXT_PACKAGE "-unbound", NULL);
+
+  if (g_strcmp0 (bound, unbound) == 0)
+    bindtextdomain (GETTEXT_PACKAGE, GPUF_LOCALE_FOLDER);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+/* There must never be an "op-version": GIMP drops a saved effect whose version differs at all. */
+static void
+describe (GeglOperationClass *klass, const GpufFilter *filter)
+{
+  g_autofree gchar *name = gpuf_operation_name (filter);
+  g_autofree gchar *menu =
+      g_strjoin ("/", GPUF_MENU_PARENT, _(GPUF_MENU_NAME), _("On Canvas"), NULL);
+
+  gegl_operation_class_set_key (klass, "name", name);
+  gegl_operation_class_set_key (klass, "title", _(filter->title));
+  gegl_operation_class_set_key (klass, "description", _(filter->blurb));
+  gegl_operation_class_set_key (klass, "categories", "enhance");
+  gegl_operation_class_set_key (klass, "gimp:menu-path", menu);
+  gegl_operation_class_set_key (klass, "gimp:menu-label", _(filter->menu_label));
+}
+
+static void
+class_init (gpointer type_class, gpointer filter)
+{
+  GObjectClass       *object_class    = type_class;
+  GeglOperationClass *operation_class = type_class;
+
+  /* Never given back, so the module stays loaded under the threads that the engine starts. */
+  g_type_class_ref (G_TYPE_FROM_CLASS (type_class));
+
+  ((OperationClass *) type_class)->filter = filter;
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+
+  operation_class->prepare                   = prepare;
+  operation_class->get_bounding_box          = get_bounding_box;
+  operation_class->get_required_for_output   = get_reached;
+  operation_class->get_invalidated_by_change = get_invalidated_by_change;
+  operation_class->get_cached_region         = get_cached_region;
+  operation_class->threaded                  = FALSE; /* the engine has threads of its own */
+
+  GEGL_OPERATION_FILTER_CLASS (type_class)->process = process;
+
+  find_translations ();
+  gpuf_properties_install (object_class, filter);
+  describe (operation_class, filter);
+}
+
+static void
+instance_init (GTypeInstance *instance, gpointer type_class)
+{
+  gpuf_settings_init (&((Operation *) instance)->settings, ((OperationClass *) type_class)->filter);
+}
+
+void
+gpuf_operation_register (GTypeModule *module, const GpufFilter *filter)
+{
+  g_autofree gchar *name  = g_strconcat ("GpufOperation-", filter->name, NULL);
+  const GType       known = g_type_from_name (name);
+
+  const GTypeInfo info = {
+    .class_size    = sizeof (OperationClass),
+    .class_init    = class_init,
+    .class_data    = filter,
+    .instance_size = sizeof (Operation),
+    .instance_init = instance_init,
+  };
+
+  /* Of two installed copies, the first that GEGL finds serves. */
+  if (! known || g_type_get_plugin (known) == G_TYPE_PLUGIN (module))
+    g_type_module_register_type (module, GEGL_TYPE_OPERATION_AREA_FILTER, name, &info, 0);
+}

@@ -1,0 +1,9 @@
+/* A filter as a GEGL operation. */
+
+#pragma once
+
+#include <glib-object.h>
+
+#include "gpu/gpuf-filter.h"
+
+void gpuf_operation_register (GTypeModule *module, const GpufFilter *filter);

@@ -1,0 +1,12 @@
+/* A filter's parameters as the properties of its operation. */
+
+#pragma once
+
+#include <glib-object.h>
+
+#include "gpu/gpuf-filter.h"
+
+void gpuf_properties_install (GObjectClass *klass, const GpufFilter *filter);
+
+void gpuf_properties_set (GpufSettings *settings, guint id, const GValue *value);
+void gpuf_properties_get (const GpufSettings *settings, guint id, GValue *value);

@@ -1,0 +1,26 @@
+/* Runs the engine on the chunk that an operation was asked for. */
+
+#pragma once
+
+#include <gegl.h>
+
+#include "gpu/gpuf-filter.h"
+
+typedef struct
+{
+  GpufSettings  settings;
+  GeglBuffer   *input;
+  GeglBuffer   *output;
+  const Babl   *format; /* from gpuf_render_format() */
+  GeglRectangle layer;
+  GeglRectangle rect;
+} GpufChunk;
+
+/* The input's own format if it is plain grey or RGB, else the nearest that is. It may be NULL. */
+const Babl *gpuf_render_format (const Babl *input);
+
+/* Falls back to the CPU whatever GPU_FILTERS_DEVICE says. */
+gboolean gpuf_render (const GpufChunk *chunk, GError **error);
+
+/* GIMP shows these messages in its window; they go to the terminal elsewhere. */
+#define gpuf_tell_user(...) g_log ("GEGL", G_LOG_LEVEL_MESSAGE, __VA_ARGS__)

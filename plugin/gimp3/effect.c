@@ -1,0 +1,104 @@
+#include "plugin/gimp3/effect.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "plugin/operation-name.h"
+
+gboolean
+gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **error)
+{
+  g_autofree gchar *operation = gpuf_operation_name (filter);
+
+  if (! gpuf_target_check (target, filter, error))
+    return FALSE;
+
+  if (! gpuf_filter_has_operation (filter))
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           _("This filter changes no pixels, so it cannot be a layer effect."));
+      return FALSE;
+    }
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    if (! gimp_item_is_layer (GIMP_ITEM (target->drawables[i])))
+      {
+        g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                             _("Only a layer can keep an effect, not a mask or a channel."));
+        return FALSE;
+      }
+
+  if (! gegl_has_operation (operation))
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           _("The GEGL module of GPU Filters is not installed. "
+                             "Install it, and restart GIMP."));
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
+static void
+configure (GimpDrawableFilter *effect, const GpufSettings *settings)
+{
+  GimpDrawableFilterConfig *config = gimp_drawable_filter_get_config (effect);
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
+    {
+      const GpufParam *param  = gpuf_filter_get_param (settings->filter, i);
+      const gdouble    number = settings->values[i].number;
+
+      if (! gpuf_param_is_property (param))
+        continue;
+
+      if (param->type == GPUF_PARAM_DOUBLE)
+        g_object_set (config, param->name, number, NULL);
+      else if (param->type == GPUF_PARAM_CHOICE)
+        g_object_set (config, param->name, param->choices[(gsize) number].nick, NULL);
+      else
+        g_object_set (config, param->name, (gint) number, NULL);
+    }
+}
+
+static gboolean
+add_to_layer (GimpDrawable *layer, const GpufSettings *settings, GError **error)
+{
+  g_autofree gchar   *operation = gpuf_operation_name (settings->filter);
+  GimpDrawableFilter *effect    = gimp_drawable_filter_new (layer, operation, "");
+
+  /* GIMP has not loaded a module that was installed after its start. */
+  if (! gpuf_check_last_call (error))
+    return FALSE;
+
+  configure (effect, settings);
+  gimp_drawable_append_filter (layer, effect);
+
+  return gpuf_check_last_call (error);
+}
+
+gboolean
+gpuf_effect_add (const GpufTarget *target, const GpufSettings *settings, GError **error)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+  gboolean added              = TRUE;
+
+  if (! gpuf_settings_validate (settings, error) ||
+      ! gpuf_effect_check (target, settings->filter, error))
+    return FALSE;
+
+  gimp_image_undo_group_start (target->image);
+
+  for (gsize i = 0; added && i < target->n_drawables; i++)
+    {
+      GimpDrawable *layer = target->drawables[i];
+
+      if (g_hash_table_add (seen, layer) &&
+          gimp_drawable_mask_intersect (layer, &(gint){ 0 }, &(gint){ 0 }, &(gint){ 0 },
+                                        &(gint){ 0 }))
+        added = add_to_layer (layer, settings, error);
+    }
+
+  gimp_image_undo_group_end (target->image);
+
+  return added;
+}
