@@ -186,6 +186,20 @@ gpuf_settings_validate (const GpufSettings *settings, GError **error)
   return TRUE;
 }
 
+gboolean
+gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b)
+{
+  if (a->filter != b->filter)
+    return FALSE;
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (a->filter); i++)
+    if (a->values[i].number != b->values[i].number ||
+        g_strcmp0 (a->values[i].path, b->values[i].path) != 0)
+      return FALSE;
+
+  return TRUE;
+}
+
 void
 gpuf_settings_set (GpufSettings *settings, const gchar *name, gdouble number)
 {

@@ -129,6 +129,7 @@ guint gpuf_param_get_n_choices (const GpufParam *param);
 
 void     gpuf_settings_init (GpufSettings *settings, const GpufFilter *filter);
 gboolean gpuf_settings_validate (const GpufSettings *settings, GError **error);
+gboolean gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b);
 
 /* The filter must have a parameter of that name. */
 void gpuf_settings_set (GpufSettings *settings, const gchar *name, gdouble number);

@@ -88,13 +88,13 @@ gpuf_job_validate (const GpufJob *job, GError **error)
   return FALSE;
 }
 
-static gboolean
-get_wanted_device (const GpufJob *job, GpufDevice *device, GError **error)
+gboolean
+gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device, GError **error)
 {
   const gchar *meaning = g_getenv ("GPU_FILTERS_DEVICE");
   gint         choice;
 
-  *device = gpuf_settings_get_device (&job->settings);
+  *device = gpuf_settings_get_device (settings);
   if (*device != GPUF_DEVICE_AUTO || ! meaning || ! *meaning)
     return TRUE;
 
@@ -202,8 +202,8 @@ gpuf_job_prepare (const GpufJob *job)
 {
   GpufDevice device;
 
-  if (! gpuf_job_validate (job, NULL) || ! get_wanted_device (job, &device, NULL) ||
-      ! wants_gpu (job, device))
+  if (! gpuf_job_validate (job, NULL) ||
+      ! gpuf_settings_resolve_device (&job->settings, &device, NULL) || ! wants_gpu (job, device))
     return FALSE;
 
   start_gpu_in_background ();
@@ -248,8 +248,8 @@ run_on (GpufDevice device, const GpufJob *job, Progress *progress, GpufReport *r
   return report->n_tiles > 0;
 }
 
-static gboolean
-is_fault_of_gpu (const GError *error)
+gboolean
+gpuf_error_is_fault_of_gpu (const GError *error)
 {
   return g_error_matches (error, GPUF_ERROR, GPUF_ERROR_NO_GPU) ||
          g_error_matches (error, GPUF_ERROR, GPUF_ERROR_GPU);
@@ -269,7 +269,7 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
       if (run_on (GPUF_DEVICE_GPU, job, &progress, report, &failure))
         return TRUE;
 
-      if (device == GPUF_DEVICE_GPU || ! is_fault_of_gpu (failure))
+      if (device == GPUF_DEVICE_GPU || ! gpuf_error_is_fault_of_gpu (failure))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
@@ -301,7 +301,8 @@ gpuf_job_run (const GpufJob *job, GpufReport *report, GError **error)
   report  = report ? report : &unwanted;
   *report = (GpufReport){ 0 };
 
-  if (! gpuf_job_validate (job, error) || ! get_wanted_device (job, &device, error) ||
+  if (! gpuf_job_validate (job, error) ||
+      ! gpuf_settings_resolve_device (&job->settings, &device, error) ||
       g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
       ! run_with_fallback (job, device, report, error))
     return FALSE;

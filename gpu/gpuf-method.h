@@ -26,6 +26,13 @@ GpufPass gpuf_job_get_pass (const GpufJob *job);
 /* Checks all of a job but its source and sink. */
 gboolean gpuf_job_validate (const GpufJob *job, GError **error);
 
+/* The settings' device, or for auto the one that GPU_FILTERS_DEVICE names. */
+gboolean gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device,
+                                       GError **error);
+
+/* Whether the CPU could succeed where this failed. */
+gboolean gpuf_error_is_fault_of_gpu (const GError *error);
+
 /* An own parameter, by its place in the descriptor. */
 static inline gdouble
 gpuf_number (const GpufSettings *settings, guint index)

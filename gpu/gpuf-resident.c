@@ -1,19 +1,11 @@
-#include "gpu/gpuf-resident.h"
 #include "gpu/gpuf-method.h"
-
-struct GpufResident
-{
-  GpufRun  *run;
-  GpufImage layer;
-  GpufImage result; /* in the run's own memory; no pixels unless the last filter made some */
-  GpufRect  region;
-  gdouble   seconds;
-};
+#include "gpu/gpuf-resident-private.h"
 
 typedef struct
 {
   GpufResident     *resident;
   const GpufSource *source;
+  const GpufImage  *copy;
   const GpufJob    *job;
   const GpufSink   *sink;
 } Request;
@@ -22,10 +14,29 @@ static void
 plan_upload (GpufRun *run, gpointer data)
 {
   const Request   *request = data;
-  const GpufImage *layer   = &request->resident->layer;
-  const GpufRect   rect    = { 0, 0, layer->width, layer->height };
+  const GpufImage *copy    = request->copy;
+  const GpufRect   rect    = { 0, 0, copy->width, copy->height };
 
-  gpuf_run_upload (run, request->source, &rect, layer);
+  gpuf_run_upload (run, request->source, &rect, copy);
+}
+
+static gboolean
+keep (GpufRun *run, GpufFormat format, gint width, gint height, const GpufSource *source,
+      GpufImage *copy, GError **error)
+{
+  Request request = { .source = source, .copy = copy };
+
+  return gpuf_run_keep_image (run, copy, width, height, format, error) &&
+         gpuf_run_execute (run, plan_upload, &request, error);
+}
+
+gboolean
+gpuf_resident_keep_copy (GpufResident *resident, const GpufImage *image, GpufImage *copy,
+                         GError **error)
+{
+  const GpufSource source = { .pixels = image->pixels, .stride = image->stride };
+
+  return keep (resident->run, image->format, image->width, image->height, &source, copy, error);
 }
 
 GpufResident *
@@ -33,7 +44,6 @@ gpuf_resident_new (GpufDevice device, GpufFormat format, gint width, gint height
                    const GpufSource *source, GError **error)
 {
   g_autoptr (GpufResident) resident = g_new0 (GpufResident, 1);
-  Request request                   = { .resident = resident, .source = source };
   GpufJob job                       = { .format = format, .width = width, .height = height };
 
   g_return_val_if_fail (device != GPUF_DEVICE_AUTO, NULL);
@@ -44,8 +54,7 @@ gpuf_resident_new (GpufDevice device, GpufFormat format, gint width, gint height
 
   resident->run = gpuf_run_acquire (device, error);
   if (! resident->run ||
-      ! gpuf_run_keep_image (resident->run, &resident->layer, width, height, format, error) ||
-      ! gpuf_run_execute (resident->run, plan_upload, &request, error))
+      ! keep (resident->run, format, width, height, source, &resident->layer, error))
     return NULL;
 
   return g_steal_pointer (&resident);
@@ -97,6 +106,14 @@ gboolean
 gpuf_resident_filter (GpufResident *resident, const GpufSettings *settings, const GpufRect *region,
                       GCancellable *cancellable, GError **error)
 {
+  return gpuf_resident_filter_watched (resident, settings, region, cancellable, NULL, NULL, error);
+}
+
+gboolean
+gpuf_resident_filter_watched (GpufResident *resident, const GpufSettings *settings,
+                              const GpufRect *region, GCancellable *cancellable,
+                              GpufProgressFunc progress, gpointer data, GError **error)
+{
   const GpufJob job = {
     .settings = *settings,
     .format   = resident->layer.format,
@@ -107,7 +124,7 @@ gpuf_resident_filter (GpufResident *resident, const GpufSettings *settings, cons
   Request  request = { .resident = resident, .job = &job };
   gboolean done;
 
-  gpuf_run_watch (resident->run, cancellable, NULL, NULL);
+  gpuf_run_watch (resident->run, cancellable, progress, data);
   done = gpuf_job_validate (&job, error) &&
          gpuf_run_execute (resident->run, plan_filter, &request, error);
   gpuf_run_watch (resident->run, NULL, NULL, NULL);

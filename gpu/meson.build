@@ -10,6 +10,7 @@ gpuf_steps = [
   'primitives/gaussian',
   'primitives/hysteresis',
   'primitives/map',
+  'primitives/screen',
 ]
 
 gpuf_sources = files(
@@ -24,6 +25,7 @@ gpuf_sources = files(
   'filters/npy-table.c',
   'gpuf-filter.c',
   'gpuf-job.c',
+  'gpuf-preview.c',
   'gpuf-resident.c',
   'primitives/scan.c',
   'primitives/window.c',

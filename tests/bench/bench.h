@@ -47,3 +47,4 @@ void     bench_unload (Bench *bench);
 BenchTable *bench_report_targets (Bench *bench, gchar **names);
 BenchTable *bench_report_sweep (Bench *bench);
 BenchTable *bench_report_scaling (Bench *bench);
+BenchTable *bench_report_preview (Bench *bench);

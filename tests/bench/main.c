@@ -25,6 +25,7 @@ typedef struct
   gchar  **names;
   gboolean sweep;
   gboolean scaling;
+  gboolean preview;
   gboolean once;
 } Options;
 
@@ -51,6 +52,8 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
       "Try all types, layouts, choices and radii, and flag cliffs", NULL },
     { "scaling", 0, 0, G_OPTION_ARG_NONE, &options->scaling, "Compare 240 megapixels with 24",
       NULL },
+    { "preview", 0, 0, G_OPTION_ARG_NONE, &options->preview,
+      "Time a dialog's 1920x1080 preview, at 100% and fitted", NULL },
     { "match", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->patterns,
       "Run only the cases that match; may be repeated", "GLOB" },
     { "once", 0, 0, G_OPTION_ARG_NONE, &options->once,
@@ -71,9 +74,10 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
   if (! g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
 
-  if (options->sweep + options->scaling + (options->names != NULL) > 1)
+  if (options->sweep + options->scaling + options->preview + (options->names != NULL) > 1)
     {
-      g_set_error (error, BENCH_ERROR, 0, "Choose one of --sweep, --scaling and named cases");
+      g_set_error (error, BENCH_ERROR, 0,
+                   "Choose one of --sweep, --scaling, --preview and named cases");
       return FALSE;
     }
 
@@ -115,6 +119,7 @@ report (Bench *bench, const Options *options, GError **error)
 {
   g_autoptr (BenchTable) table = options->sweep     ? bench_report_sweep (bench)
                                  : options->scaling ? bench_report_scaling (bench)
+                                 : options->preview ? bench_report_preview (bench)
                                                     : bench_report_targets (bench, options->names);
   const BenchPicture *picture  = bench->picture;
 

@@ -54,5 +54,6 @@ void add_geometry_tests (void);
 void add_huge_tests (void);
 void add_job_tests (void);
 void add_oracle_tests (void);
+void add_preview_tests (void);
 void add_random_tests (void);
 void add_value_tests (void);

@@ -11,6 +11,7 @@ test_engine = executable('test-engine',
   'test-huge.c',
   'test-jobs.c',
   'test-oracle.c',
+  'test-preview.c',
   'test-random.c',
   'test-values.c',
   dependencies: oracle_settings_dep)

@@ -14,6 +14,7 @@ oracle_lib = static_library('oracle',
   'oracle-image.c',
   'oracle-npy.c',
   'oracle-plane.c',
+  'oracle-screen.c',
   'oracle-window.c',
   include_directories: root_include,
   dependencies: oracle_needs,
@@ -23,7 +24,7 @@ oracle_dep = declare_dependency(link_with: oracle_lib,
   include_directories: root_include, dependencies: oracle_needs)
 
 # For programs that link both the oracle and the engine.
-oracle_settings_dep = declare_dependency(sources: files('oracle-settings.c'),
+oracle_settings_dep = declare_dependency(sources: files('oracle-preview.c', 'oracle-settings.c'),
   dependencies: [oracle_dep, gpuf_dep])
 
 oracle_check = executable('oracle-check', 'oracle-check.c', dependencies: oracle_dep)
