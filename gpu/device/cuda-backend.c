@@ -14,7 +14,7 @@
 /* Larger tiles are no faster, and other programs want the card too. */
 #define MAX_BUDGET ((gsize) 2 << 30)
 
-#define FIRST_LAUNCH_NANOSECONDS 10e6
+#define FIRST_LAUNCH_NANOSECONDS 20e6
 #define LAUNCH_NANOSECONDS       40e6
 
 typedef struct

@@ -40,6 +40,18 @@ gpuf_lane ()
   return (int) (threadIdx.x % GPUF_WARP);
 }
 
+/* Every lane gets the total. */
+template <class Value>
+static GPUF_DEVICE Value
+gpuf_sum_lanes (Value value)
+{
+  GPUF_UNROLL
+  for (int step = 1; step < GPUF_WARP; step *= 2)
+    value += __shfl_xor_sync (GPUF_ALL_LANES, value, step);
+
+  return value;
+}
+
 template <bool kFirst, class First, class Second>
 struct GpufChoose
 {

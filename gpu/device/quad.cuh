@@ -164,3 +164,35 @@ private:
       words[i] = __funnelshift_r (loaded[i], loaded[i + 1], skew * 8);
   }
 };
+
+/* One pixel, aligned as well as its size allows, so that it moves in few instructions. */
+template <GpufType kType, int kChannels>
+struct alignas (GpufQuad<kType, kChannels == 3 ? 1 : kChannels>::kPixelSize) GpufPixel
+{
+  typedef typename GpufChoose<kType == GPUF_TYPE_U8, uint8_t, uint16_t>::Type Integer;
+
+  typename GpufChoose<kType == GPUF_TYPE_FLOAT, float, Integer>::Type samples[kChannels];
+};
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+gpuf_load_floats (const uint8_t *row, int x, float *samples)
+{
+  const GpufPixel<kType, kChannels> pixel = ((const GpufPixel<kType, kChannels> *) row)[x];
+
+  GPUF_UNROLL
+  for (int c = 0; c < kChannels; c++)
+    samples[c] = pixel.samples[c];
+}
+
+template <int kChannels>
+static GPUF_DEVICE void
+gpuf_store_floats (uint8_t *row, int x, const float *samples)
+{
+  GpufPixel<GPUF_TYPE_FLOAT, kChannels> pixel;
+
+  GPUF_UNROLL
+  for (int c = 0; c < kChannels; c++)
+    pixel.samples[c] = samples[c];
+  ((GpufPixel<GPUF_TYPE_FLOAT, kChannels> *) row)[x] = pixel;
+}

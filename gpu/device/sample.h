@@ -108,10 +108,22 @@ gpuf_encode (GpufType type, float value)
     return gpuf_float_bits (value);
 
   value += 0.5f;
+
+#ifdef __CUDACC__
+  /* These clip by themselves. */
+  uint32_t bits;
+
+  if (type == GPUF_TYPE_U8)
+    asm("cvt.rzi.ftz.u8.f32 %0, %1;" : "=r"(bits) : "f"(value));
+  else
+    asm("cvt.rzi.ftz.u16.f32 %0, %1;" : "=r"(bits) : "f"(value));
+  return bits;
+#else
   value = value > 0.0f ? value : 0.0f;
   value = value < gpuf_white (type) ? value : gpuf_white (type);
 
   return (uint32_t) (int32_t) value;
+#endif
 }
 
 GPUF_INLINE float
@@ -167,5 +179,5 @@ gpuf_get_shade (GpufFormat format, const uint8_t *row, ptrdiff_t x, int color)
 GPUF_INLINE float
 gpuf_settle (float result, float original)
 {
-  return fabsf (result - original) < 1e-6f * fabsf (original) ? original : result;
+  return fabsf (result - original) < 5e-6f * fabsf (original) ? original : result;
 }

@@ -2,100 +2,140 @@
  * and slides down each column of the window, so that one load serves all of them.
  */
 
-#include "gpu/device/kernel.cuh"
+#include "gpu/device/quad.cuh"
 #include "gpu/filters/bilateral.h"
 
-static constexpr float kWholeNumbers = 8388608.0f; /* whose last bit is worth 1 */
+/* A product with denormals, which the build otherwise flushes to zero. They cost a GPU nothing. */
+static GPUF_DEVICE float
+fma_with_denormals (float a, float b, float c)
+{
+#ifdef __CUDACC__
+  asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+  return c;
+#else
+  return fmaf (a, b, c);
+#endif
+}
 
-/* 8-bit pixels, packed in a word with alpha on top: two instructions give a colour distance. */
+/* 8-bit pixels, packed in a word with alpha on top. Two instructions give a colour distance, and
+ * none converts a colour: the bits of a whole number under 2^24, read as a float, are that number
+ * times 2^-149, for which weights that are 2^100 too large make up.
+ */
 template <int kChannels, bool kManhattan>
 struct Bytes
 {
-  static constexpr int  kRows    = GPUF_BILATERAL_BYTES_ROWS * GPUF_WARP / GPUF_BLOCK;
-  static constexpr int  kSpan    = 2 * GPUF_BILATERAL_BYTES_RADIUS + 1;
-  static constexpr int  kColors  = kChannels < 3 ? 1 : 3;
-  static constexpr bool kInParts = false;
+  static constexpr int   kRows    = GPUF_BILATERAL_BYTES_ROWS * GPUF_WARP / GPUF_BLOCK;
+  static constexpr int   kSpan    = 2 * GPUF_BILATERAL_BYTES_RADIUS + 1;
+  static constexpr int   kColors  = kChannels < 3 ? 1 : 3;
+  static constexpr bool  kAlpha   = kChannels % 2 == 0;
+  static constexpr bool  kInParts = false;
+  static constexpr float kBoost   = 100.0f;
+  static constexpr int   kWhole   = 0x4b000000; /* 2^23, whose last bit is worth 1 */
 
   typedef uint32_t Staged;
 
   uint32_t packed;
-  float    colors[kColors]; /* premultiplied */
+  uint32_t colors[kColors]; /* premultiplied; or without alpha, each with those below it */
   float    alpha;
 
-  static GPUF_DEVICE Staged stage (GpufType, const uint8_t *row, int x, bool)
+  template <int kPitch>
+  static GPUF_DEVICE void stage (const GpufTile &tile, const GpufRect &rect,
+                                 Staged (*staged)[kPitch])
   {
-    if (kChannels == 4)
-      return ((const uint32_t *) row)[x];
-    if (kChannels == 3)
-      return row[3 * x] | row[3 * x + 1] << 8 | row[3 * x + 2] << 16;
-    return kChannels == 2 ? row[2 * x] | (uint32_t) row[2 * x + 1] << 24 : row[x];
+    const int   quads    = gpuf_div_up (rect.width, 4);
+    const float per_quad = 1.0f / (float) quads;
+
+    for (int i = (int) threadIdx.x; i < quads * rect.height; i += GPUF_BLOCK)
+      {
+        const int y = (int) (((float) i + 0.5f) * per_quad);
+        const int x = 4 * (i - y * quads);
+
+        const GpufQuad<GPUF_TYPE_U8, kChannels> quad (
+            gpuf_source_row (&tile, rect.y + y),
+            GpufQuadColumns (tile.x + rect.x + x, tile.src.width, tile.border));
+
+        const auto pack = [&] (int k) {
+          if (kChannels == 3)
+            return __funnelshift_r (quad.words[3 * k / 4 % kChannels],
+                                    quad.words[(3 * k / 4 + 1) % kChannels], 24 * k) &
+                   0xffffff;
+          return kChannels == 4
+                     ? quad.words[k % kChannels]
+                     : quad.get (k, 0) | (kAlpha ? quad.get (k, kChannels - 1) << 24 : 0);
+        };
+
+        *(uint4 *) &staged[y][x] = make_uint4 (pack (0), pack (1), pack (2), pack (3));
+      }
   }
 
-  /* The conversion instruction would compete with the exponentials. */
-  static GPUF_DEVICE float unpack (uint32_t word, int byte)
+  static GPUF_DEVICE Staged get_original (const GpufTile &, int, int, const Staged *staged)
   {
-    return __uint_as_float (__byte_perm (word, __float_as_uint (kWholeNumbers), 0x7440 + byte)) -
-           kWholeNumbers;
+    return *staged;
   }
 
   GPUF_DEVICE void take (Staged word)
   {
-    packed = gpuf_has_alpha (kChannels) ? word & 0xffffff : word;
-    alpha  = gpuf_has_alpha (kChannels) ? unpack (word, 3) : 1.0f;
+    packed = kAlpha ? word & 0xffffff : word;
+    alpha = kAlpha ? __uint_as_float (__byte_perm (word, kWhole, 0x7443)) - __uint_as_float (kWhole)
+                   : 1.0f;
 
     GPUF_UNROLL
     for (int c = 0; c < kColors; c++)
-      colors[c] = unpack (word, c) * alpha;
+      if (kAlpha)
+        colors[c] = __byte_perm (word, 0, 0x4440 + c) * (word >> 24);
+      else
+        colors[c] = c == kColors - 1 ? word : word & 0xffffff >> 8 * (2 - c);
   }
 
   GPUF_DEVICE void weigh (const Bytes &centre, float range, float spatial, float *sums) const
   {
-    float squared;
+    uint32_t squared;
 
-    if (kColors == 1 && ! gpuf_has_alpha (kChannels))
-      squared = (colors[0] - centre.colors[0]) * (colors[0] - centre.colors[0]);
-    else if (kManhattan)
+    if (kManhattan || kColors == 1)
       {
-        const uint32_t sum = __vsadu4 (packed, centre.packed);
+        const uint32_t apart =
+            kManhattan ? __vsadu4 (packed, centre.packed) : packed - centre.packed;
 
-        squared = __uint_as_float (sum * sum + __float_as_uint (kWholeNumbers)) - kWholeNumbers;
+        squared = apart * apart + kWhole;
       }
     else
       {
         const uint32_t apart = __vabsdiffu4 (packed, centre.packed);
 
-        squared = __uint_as_float (__dp4a (apart, apart, __float_as_uint (kWholeNumbers))) -
-                  kWholeNumbers;
+        squared = __dp4a (apart, apart, (uint32_t) kWhole);
       }
 
-    const float weight = exp2f (fmaf (squared, range, spatial));
+    const float weight =
+        exp2f (fmaf (__uint_as_float (squared) - __uint_as_float (kWhole), range, spatial));
 
     sums[kColors] = fmaf (weight, alpha, sums[kColors]);
     GPUF_UNROLL
     for (int c = 0; c < kColors; c++)
-      sums[c] = fmaf (weight, colors[c], sums[c]);
+      sums[c] = fma_with_denormals (weight, __uint_as_float (colors[c]), sums[c]);
   }
 
-  static GPUF_DEVICE void store (GpufType, uint8_t *pixel, const float *sums, Staged original)
+  static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,
+                                 Staged original)
   {
-    uint32_t word = original;
+    const float total   = sums[kColors] * 0x1p-100f;
+    const float scale   = 0x1p49f / total;
+    const bool  changes = ! kAlpha || total > GPUF_BILATERAL_LEAST_WEIGHT;
 
-    if (! gpuf_has_alpha (kChannels) || sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT)
-      {
-        word &= 0xff000000;
-        GPUF_UNROLL
-        for (int c = 0; c < kColors; c++)
-          word |= gpuf_encode (GPUF_TYPE_U8, sums[c] / sums[kColors]) << 8 * c;
-      }
+    GpufPixel<GPUF_TYPE_U8, kChannels> pixel;
 
-    if (kChannels == 4)
-      *(uint32_t *) pixel = word;
-    else
+    GPUF_UNROLL
+    for (int c = 0; c < kColors; c++)
       {
-        GPUF_UNROLL
-        for (int c = 0; c < kChannels; c++)
-          pixel[c] = (uint8_t) (word >> (c < kColors ? 8 * c : 24));
+        const float sum =
+            kAlpha || c == 0 ? sums[c] : (sums[c] - sums[c - 1]) / (float) (1 << 8 * c);
+
+        pixel.samples[c] =
+            (uint8_t) (changes ? gpuf_encode (GPUF_TYPE_U8, sum * scale) : original >> 8 * c);
       }
+    if (kAlpha)
+      pixel.samples[kChannels - 1] = (uint8_t) (original >> 24);
+
+    ((GpufPixel<GPUF_TYPE_U8, kChannels> *) gpuf_row (&dst, y))[x] = pixel;
   }
 };
 
@@ -105,10 +145,11 @@ struct Bytes
 template <int kChannels, bool kManhattan>
 struct Floats
 {
-  static constexpr int  kRows    = GPUF_BILATERAL_FLOATS_ROWS * GPUF_WARP / GPUF_BLOCK;
-  static constexpr int  kSpan    = kChannels < 3 ? 41 : 23;
-  static constexpr int  kColors  = kChannels < 3 ? 1 : 3;
-  static constexpr bool kInParts = true;
+  static constexpr int   kRows    = GPUF_BILATERAL_FLOATS_ROWS * GPUF_WARP / GPUF_BLOCK;
+  static constexpr int   kSpan    = kChannels < 3 ? 41 : 23;
+  static constexpr int   kColors  = kChannels < 3 ? 1 : 3;
+  static constexpr bool  kInParts = true;
+  static constexpr float kBoost   = 0.0f;
 
   struct alignas (kChannels < 3 ? 4 * kChannels : 16) Staged
   {
@@ -117,18 +158,45 @@ struct Floats
 
   Staged pixel;
 
-  /* A hidden colour gets no weight, but that alone would not hide a NaN. Nor does one whose
-   * alpha has overshot below zero. */
-  static GPUF_DEVICE Staged stage (GpufType type, const uint8_t *row, int x, bool hide)
+  static GPUF_DEVICE Staged load (GpufType type, const uint8_t *row, int x)
   {
     Staged staged = {};
 
-    GPUF_UNROLL
-    for (int c = 0; c < kChannels; c++)
-      staged.samples[c] = gpuf_get_sample (type, row, x * kChannels + c);
+    if (type == GPUF_TYPE_U8)
+      gpuf_load_floats<GPUF_TYPE_U8, kChannels> (row, x, staged.samples);
+    else if (type == GPUF_TYPE_U16)
+      gpuf_load_floats<GPUF_TYPE_U16, kChannels> (row, x, staged.samples);
+    else
+      gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (row, x, staged.samples);
 
-    return hide && gpuf_has_alpha (kChannels) && staged.samples[kChannels - 1] <= 0.0f ? Staged{}
-                                                                                       : staged;
+    return staged;
+  }
+
+  template <int kPitch>
+  static GPUF_DEVICE void stage (const GpufTile &tile, const GpufRect &rect,
+                                 Staged (*staged)[kPitch])
+  {
+    for (int x = gpuf_lane (); x < rect.width; x += GPUF_WARP)
+      {
+        const int column = gpuf_source_column (&tile, rect.x + x);
+
+        for (int y = (int) threadIdx.x / GPUF_WARP; y < rect.height; y += GPUF_BLOCK / GPUF_WARP)
+          {
+            const Staged own =
+                load (tile.src.format.type, gpuf_source_row (&tile, rect.y + y), column);
+
+            /* No weight would not be enough to hide a NaN. Alpha may have overshot below zero. */
+            staged[y][x] =
+                gpuf_has_alpha (kChannels) && own.samples[kChannels - 1] <= 0.0f ? Staged{} : own;
+          }
+      }
+  }
+
+  static GPUF_DEVICE Staged get_original (const GpufTile &tile, int x, int y, const Staged *)
+  {
+    return load (tile.src.format.type,
+                 gpuf_row (&tile.src, gpuf_min (tile.y + y, tile.src.height - 1)),
+                 gpuf_min (tile.x + x, tile.src.width - 1));
   }
 
   GPUF_DEVICE void take (Staged staged)
@@ -162,14 +230,15 @@ struct Floats
       sums[c] = fmaf (weight, difference[c], sums[c]);
   }
 
-  static GPUF_DEVICE void store (GpufType type, uint8_t *to, const float *sums, Staged original)
+  static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,
+                                 Staged original)
   {
     GPUF_UNROLL
     for (int c = 0; c < kChannels; c++)
       {
         const bool changes = c < kColors && sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT;
 
-        gpuf_put_sample (type, to, c,
+        gpuf_put_sample (dst.format.type, gpuf_row (&dst, y), x * kChannels + c,
                          changes ? original.samples[c] + sums[c] / sums[kColors]
                                  : original.samples[c]);
       }
@@ -184,7 +253,7 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
 {
   constexpr int kRows = Pixel::kRows;
 
-  const float of_column = args.spatial * (float) (dx * dx);
+  const float of_column = fmaf (args.spatial, (float) (dx * dx), Pixel::kBoost);
   float       offset    = (float) dy;
   Pixel       pixels[kRows];
 
@@ -205,7 +274,8 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
           for (int i = 0; i < kRows; i++)
             pixels[(turn + i) % kRows].weigh (centres[i], args.range, spatial, sums[i]);
 
-          if (count == turn + 1)
+          /* A whole column has an odd number of taps. */
+          if ((Pixel::kInParts || turn % 2 == 0) && count == turn + 1)
             return;
           offset += 1.0f;
         }
@@ -224,44 +294,39 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
   constexpr int kPitch  = GPUF_WARP + Pixel::kSpan - 1;
   constexpr int kSums   = Pixel::kColors + 1;
 
-  __shared__ Staged staged[kHeight + Pixel::kSpan - 1][kPitch];
+  __shared__ __align__ (16) Staged staged[kHeight + Pixel::kSpan - 1][kPitch];
 
-  const GpufTile &tile   = args.tile;
-  const GpufType  type   = tile.src.format.type;
-  const int       radius = args.radius;
-  const unsigned  across = (unsigned) gpuf_div_up (tile.dst.width, GPUF_WARP);
-  const int       left   = (int) (item % across) * GPUF_WARP;
-  const int       top    = (int) (item / across) * kHeight;
-  const int       lane   = gpuf_lane ();
-  const int       warp   = (int) threadIdx.x / GPUF_WARP;
-  const int       y      = top + warp * kRows;
+  const GpufTile &tile = args.tile;
+
+  const int      radius = args.radius;
+  const unsigned across = (unsigned) gpuf_div_up (tile.dst.width, GPUF_WARP);
+  const int      left   = (int) (item % across) * GPUF_WARP;
+  const int      top    = (int) (item / across) * kHeight;
+  const int      lane   = gpuf_lane ();
+  const int      warp   = (int) threadIdx.x / GPUF_WARP;
+  const int      y      = top + warp * kRows;
 
   Pixel centres[kRows];
   float totals[kRows][kSums] = {};
 
   const auto get_original = [&] (int i) {
-    if (! Pixel::kInParts)
-      return staged[warp * kRows + i + radius][lane + radius];
-    return Pixel::stage (type, gpuf_row (&tile.src, gpuf_min (tile.y + y + i, tile.src.height - 1)),
-                         gpuf_min (tile.x + left + lane, tile.src.width - 1), false);
+    const int inset = Pixel::kInParts ? 0 : radius;
+
+    return Pixel::get_original (tile, left + lane, y + i,
+                                &staged[warp * kRows + i + inset][lane + inset]);
   };
 
   int first_y = -radius, first_x = -radius;
   do
     {
-      const int last_x             = gpuf_min (first_x + Pixel::kSpan - 1, radius);
-      const int last_y             = gpuf_min (first_y + Pixel::kSpan - 1, radius);
+      const int last_x = Pixel::kInParts ? gpuf_min (first_x + Pixel::kSpan - 1, radius) : radius;
+      const int last_y = Pixel::kInParts ? gpuf_min (first_y + Pixel::kSpan - 1, radius) : radius;
       float     sums[kRows][kSums] = {};
 
-      for (int i = lane; i < GPUF_WARP + last_x - first_x; i += GPUF_WARP)
-        {
-          const int column = gpuf_source_column (&tile, left + first_x + i);
-
-#pragma unroll 4
-          for (int j = warp; j < kHeight + last_y - first_y; j += kWarps)
-            staged[j][i] =
-                Pixel::stage (type, gpuf_source_row (&tile, top + first_y + j), column, true);
-        }
+      Pixel::stage (tile,
+                    GpufRect{ left + first_x, top + first_y, GPUF_WARP + last_x - first_x,
+                              kHeight + last_y - first_y },
+                    staged);
       __syncthreads ();
 
       if (first_x == -radius && first_y == -radius)
@@ -274,8 +339,8 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
       for (int dx = first_x; dx <= last_x && y < tile.dst.height; dx++)
         {
           const int extent = args.extent[abs (dx)];
-          const int dy     = gpuf_max (first_y, -extent);
-          const int count  = gpuf_min (last_y, extent) - dy + 1;
+          const int dy     = Pixel::kInParts ? gpuf_max (first_y, -extent) : -extent;
+          const int count  = (Pixel::kInParts ? gpuf_min (last_y, extent) : extent) - dy + 1;
 
           if (count > 0)
             slide_down<Pixel, kPitch> (args,
@@ -300,12 +365,11 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
   GPUF_UNROLL
   for (int i = 0; i < kRows; i++)
     if (left + lane < tile.dst.width && y + i < tile.dst.height)
-      Pixel::store (tile.dst.format.type, gpuf_pixel (&tile.dst, left + lane, y + i), totals[i],
-                    get_original (i));
+      Pixel::store (tile.dst, left + lane, y + i, totals[i], get_original (i));
 }
 
 #define KERNELS(distance, manhattan, channels)                                                     \
-  GPUF_KERNEL (distance##_U8_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                         \
+  GPUF_KERNEL (distance##_U8_##channels, GpufBilateralArgs, GPUF_BLOCK, channels == 4 ? 2 : 3,     \
                filter_block<Bytes<channels, manhattan>>)                                           \
   GPUF_KERNEL (distance##_FLOAT_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                      \
                filter_block<Floats<channels, manhattan>>)

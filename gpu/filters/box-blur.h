@@ -18,16 +18,19 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
   GPUF_UNROLL
   for (int c = 0; c < format.channels; c++)
     if (c == last || ! gpuf_has_alpha (format.channels))
-      result[c] = gpuf_divide_sum (wide, sums[c], args->window.area, args->window.per_area);
+      result[c] = gpuf_divide_sum (wide, false, sums[c], args->window.area,
+                                   gpuf_lean_low (args->window.per_area));
 
   if (gpuf_has_alpha (format.channels))
     {
-      const bool  clear      = wide ? sums[last] == 0 : (uint32_t) sums[last] == 0;
-      const float per_weight = 1.0f / gpuf_sum_to_float (wide, sums[last]);
+      const bool clear =
+          wide && format.type == GPUF_TYPE_U16 ? sums[last] == 0 : (uint32_t) sums[last] == 0;
+      const float per_weight = gpuf_lean_low (1.0f) / gpuf_sum_to_float (wide, sums[last]);
 
       GPUF_UNROLL
       for (int c = 0; c < last; c++)
-        result[c] = gpuf_divide_sum (wide, sums[c], sums[last], per_weight);
+        result[c] =
+            gpuf_divide_sum (wide, format.type == GPUF_TYPE_U16, sums[c], sums[last], per_weight);
 
       if (GPUF_RARELY (clear))
         {

@@ -5,9 +5,10 @@
 template <GpufType kType, int kChannels>
 struct Values
 {
-  static constexpr int  kPixels = 1;
-  static constexpr int  kTerms  = GPUF_N_TABLES * kChannels;
-  static constexpr bool kReal   = kType == GPUF_TYPE_FLOAT || kType == GPUF_TYPE_U32;
+  static constexpr int  kPixels     = 1;
+  static constexpr int  kRowsAtOnce = 4;
+  static constexpr int  kTerms      = GPUF_N_TABLES * kChannels;
+  static constexpr bool kReal       = kType == GPUF_TYPE_FLOAT || kType == GPUF_TYPE_U32;
 
   typedef typename GpufChoose<kReal, double, uint64_t>::Type              Sum;
   typedef typename GpufChoose<kType == GPUF_TYPE_U8, uint32_t, Sum>::Type Row;

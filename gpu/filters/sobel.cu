@@ -1,92 +1,157 @@
+/* A thread walks down a few columns, and loads each row one step before it needs it. */
+
 #include "gpu/device/quad.cuh"
 #include "gpu/filters/sobel.h"
 
-/* A quad's colours, with a neighbour on each side. */
 template <GpufType kType, int kChannels>
-struct Shades
+struct Walk
 {
   static constexpr int kColors = kChannels < 3 ? 1 : 3;
+  static constexpr int kPixels = GPUF_SOBEL_COLUMNS (kType, kChannels);
+  static constexpr int kQuads  = kPixels / 4;
 
-  GpufQuad<kType, kChannels> quad;
-  float                      colors[kColors][6];
+  typedef GpufQuad<kType, kChannels>  Quad;
+  typedef GpufPixel<kType, kChannels> Pixel;
+
+  struct Loaded
+  {
+    Quad  quads[kQuads];
+    Pixel sides[2];
+  };
+
+  struct Shades
+  {
+    float    colors[kColors][kPixels + 2];
+    uint32_t alphas[kPixels];
+  };
+
+  const GpufSobelArgs  &args;
+  const int             x;
+  const int             sides[2];
+  const GpufQuadColumns columns[2];
 
   GPUF_DEVICE
-  Shades (const uint8_t *row, const GpufQuadColumns &columns, int left, int right)
-      : quad (row, columns)
+  Walk (const GpufSobelArgs &all, int first)
+      : args (all), x (first), sides{ gpuf_source_column (&all.tile, x - 1),
+                                      gpuf_source_column (&all.tile, x + kPixels) },
+        columns{ { all.tile.x + x, all.tile.src.width, all.tile.border },
+                 { all.tile.x + x + 4, all.tile.src.width, all.tile.border } }
   {
-    const GpufFormat format = { kType, kChannels };
+  }
+
+  GPUF_DEVICE Loaded load (int y) const
+  {
+    const uint8_t *row = gpuf_source_row (&args.tile, y);
+    Loaded         loaded;
+
+    loaded.sides[0] = ((const Pixel *) row)[sides[0]];
+    loaded.sides[1] = ((const Pixel *) row)[sides[1]];
 
     GPUF_UNROLL
-    for (int c = 0; c < kColors; c++)
+    for (int i = 0; i < kQuads; i++)
+      loaded.quads[i] = Quad (row, columns[i]);
+
+    return loaded;
+  }
+
+  static GPUF_DEVICE Shades shade (const Loaded &loaded)
+  {
+    const GpufFormat format = { kType, kChannels };
+    Shades           shades;
+
+    GPUF_UNROLL
+    for (int i = 0; i < kColors * 2; i++)
       {
-        colors[c][0] = gpuf_get_shade (format, row, left, c);
-        colors[c][5] = gpuf_get_shade (format, row, right, c);
+        const Pixel &side = loaded.sides[i % 2];
+
+        shades.colors[i / 2][i % 2 * (kPixels + 1)] =
+            gpuf_shade (format, side.samples[i / 2], side.samples[kChannels - 1]);
+      }
+
+    GPUF_UNROLL
+    for (int i = 0; i < kPixels; i++)
+      {
+        const Quad &quad = loaded.quads[i / 4];
+
+        shades.alphas[i] = quad.get (i % 4, kChannels - 1);
 
         GPUF_UNROLL
-        for (int i = 0; i < 4; i++)
-          colors[c][i + 1] =
-              gpuf_shade (format, quad.get_float (i, c), quad.get_float (i, kChannels - 1));
+        for (int c = 0; c < kColors; c++)
+          shades.colors[c][i + 1] =
+              gpuf_shade (format, quad.get_float (i % 4, c), quad.get_float (i % 4, kChannels - 1));
+      }
+
+    return shades;
+  }
+
+  template <bool kMagnitude>
+  GPUF_DEVICE void store (int y, const Shades &above, const Shades &row, const Shades &below) const
+  {
+    Quad out[kQuads];
+
+    GPUF_UNROLL
+    for (int i = 0; i < kPixels; i++)
+      {
+        GPUF_UNROLL
+        for (int c = 0; c < kColors; c++)
+          {
+            const GpufGradient gradient = gpuf_gradient (
+                &above.colors[c][i + 1], &row.colors[c][i + 1], &below.colors[c][i + 1]);
+            const float result =
+                gpuf_sobel_result (&args, kType == GPUF_TYPE_FLOAT, kMagnitude, gradient);
+
+            out[i / 4].set (i % 4, c, gpuf_encode (kType, result));
+          }
+        if (gpuf_has_alpha (kChannels))
+          out[i / 4].set (i % 4, kChannels - 1, row.alphas[i]);
+      }
+
+    GPUF_UNROLL
+    for (int i = 0; i < kQuads; i++)
+      out[i].store (args.tile.dst, x + 4 * i, y);
+  }
+
+  template <bool kMagnitude>
+  GPUF_DEVICE void go (int top) const
+  {
+    const int bottom = gpuf_min (top + GPUF_SOBEL_ROWS, args.tile.dst.height);
+    Loaded    first = load (top - 1), second = load (top), next = load (top + 1);
+    Shades    rows[3] = { shade (first), shade (second) };
+
+    /* The rows take turns, so that none is ever moved. */
+    for (int y = top;;)
+      {
+        GPUF_UNROLL
+        for (int turn = 0; turn < 3; turn++)
+          {
+            rows[(turn + 2) % 3] = shade (next);
+            next                 = load (gpuf_min (y + 2, bottom));
+            store<kMagnitude> (y, rows[turn], rows[(turn + 1) % 3], rows[(turn + 2) % 3]);
+            if (++y == bottom)
+              return;
+          }
       }
   }
 };
-
-template <GpufType kType, int kChannels, bool kMagnitude>
-static GPUF_DEVICE void
-walk_down (const GpufSobelArgs &args, unsigned item)
-{
-  typedef Shades<kType, kChannels> Row;
-
-  const GpufTile       &tile   = args.tile;
-  const unsigned        quads  = (unsigned) gpuf_div_up (tile.dst.width, 4);
-  const int             x      = (int) (item % quads) * 4;
-  const int             top    = (int) (item / quads) * GPUF_SOBEL_ROWS;
-  const int             bottom = gpuf_min (top + GPUF_SOBEL_ROWS, tile.dst.height);
-  const int             left   = gpuf_source_column (&tile, x - 1);
-  const int             right  = gpuf_source_column (&tile, x + 4);
-  const GpufQuadColumns columns (tile.x + x, tile.src.width, tile.border);
-
-  Row above (gpuf_source_row (&tile, top - 1), columns, left, right);
-  Row row (gpuf_source_row (&tile, top), columns, left, right);
-
-  for (int y = top; y < bottom; y++)
-    {
-      const Row                  below (gpuf_source_row (&tile, y + 1), columns, left, right);
-      GpufQuad<kType, kChannels> out;
-
-      GPUF_UNROLL
-      for (int i = 0; i < 4; i++)
-        {
-          GPUF_UNROLL
-          for (int c = 0; c < Row::kColors; c++)
-            {
-              const GpufGradient gradient = gpuf_gradient (
-                  &above.colors[c][i + 1], &row.colors[c][i + 1], &below.colors[c][i + 1]);
-
-              out.set (i, c,
-                       gpuf_encode (kType, gpuf_sobel_result (&args, kType == GPUF_TYPE_FLOAT,
-                                                              kMagnitude, gradient)));
-            }
-          if (gpuf_has_alpha (kChannels))
-            out.set (i, kChannels - 1, row.quad.get (i, kChannels - 1));
-        }
-
-      out.store (tile.dst, x, y);
-      above = row;
-      row   = below;
-    }
-}
 
 template <GpufType kType, int kChannels>
 static GPUF_DEVICE void
 sobel (const GpufSobelArgs &args, unsigned item)
 {
+  constexpr int kPixels = GPUF_SOBEL_COLUMNS (kType, kChannels);
+
+  const unsigned               across = (unsigned) gpuf_div_up (args.tile.dst.width, kPixels);
+  const int                    top    = (int) (item / across) * GPUF_SOBEL_ROWS;
+  const Walk<kType, kChannels> walk (args, (int) (item % across) * kPixels);
+
   if (args.magnitude)
-    walk_down<kType, kChannels, true> (args, item);
+    walk.template go<true> (top);
   else
-    walk_down<kType, kChannels, false> (args, item);
+    walk.template go<false> (top);
 }
 
 #define SOBEL(type, channels)                                                                      \
-  GPUF_KERNEL (edges_##type##_##channels, GpufSobelArgs, 1, 1, sobel<GPUF_TYPE_##type, channels>)
+  GPUF_KERNEL (edges_##type##_##channels, GpufSobelArgs, 1, channels < 3 ? 3 : 2,                  \
+               sobel<GPUF_TYPE_##type, channels>)
 
 GPUF_EACH_FORMAT (SOBEL)

@@ -1,11 +1,9 @@
 #pragma once
 
 #include "gpu/device/sample.h"
+#include "gpu/primitives/separable-layout.h"
 
-#define GPUF_GAUSSIAN_MAX_RADIUS 40
-
-/* Rows that a GPU block makes. */
-#define GPUF_GAUSSIAN_ROWS 8
+#define GPUF_GAUSSIAN_MAX_RADIUS GPUF_SEPARABLE_MAX_RADIUS
 
 typedef struct
 {

@@ -32,14 +32,13 @@ gpuf_blur_shades (GpufRun *run, const GpufTile *tile, gdouble sigma, gint reach)
                             .radius = radius };
 
   const GpufCudaStep step = {
-    .module  = "gaussian",
-    .kernel  = "blur",
-    .format  = tile->src.format,
-    .args    = &args,
-    .n_items = (gsize) gpuf_div_up (needed.width, GPUF_BLOCK - 2 * radius) *
-               (gsize) gpuf_div_up (needed.height, GPUF_GAUSSIAN_ROWS),
+    .module       = "gaussian",
+    .kernel       = "blur",
+    .format       = tile->src.format,
+    .args         = &args,
+    .n_items      = gpuf_separable_blocks (&blurred, radius),
     .item_threads = GPUF_BLOCK,
-    .cost         = 8.0 * (radius + 2) * colors * GPUF_GAUSSIAN_ROWS,
+    .cost         = 8.0 * (radius + 2) * colors * GPUF_SEPARABLE_ROWS,
   };
 
   for (gint i = -radius; i <= radius; i++)

@@ -29,11 +29,7 @@ carry_across (const GpufScan &scan, unsigned item)
       GPUF_UNROLL
       for (int i = 0; i < kBatch; i++)
         {
-          Sum band_sum = sum;
-
-          GPUF_UNROLL
-          for (int step = 1; step < GPUF_WARP; step *= 2)
-            band_sum += __shfl_xor_sync (GPUF_ALL_LANES, band_sum, step);
+          const Sum band_sum = gpuf_sum_lanes (sum);
 
           if (first + i < scan.strips)
             left[(first + i) * pitch] = sum;

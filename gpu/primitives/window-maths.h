@@ -96,17 +96,27 @@ gpuf_sum_to_float (bool wide, uint64_t sum)
                    (float) (int32_t) (sum & 0x7fffffff));
 }
 
-/* sum / count, exactly, with halves rounded up, for a result of up to 16 bits. */
-GPUF_INLINE uint32_t
-gpuf_divide_sum (bool wide, uint64_t sum, uint64_t count, float per_count)
+/* The reciprocal that gpuf_divide_sum() wants: never too large, whatever the rounding. */
+GPUF_INLINE float
+gpuf_lean_low (float reciprocal)
 {
-  /* Adding 2^23 rounds to a whole number: the result, or one less. */
-  const float    guess = gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, -0.25f) + 12582912.0f;
-  const uint32_t low   = gpuf_float_bits (guess) & 0xffff;
+  return reciprocal * (1.0f - 1.0f / 1048576.0f);
+}
 
-  if (wide)
-    return low + (2 * sum >= (2 * low + 1) * count);
-  return low + ((int32_t) (2 * (uint32_t) sum - (2 * low + 1) * (uint32_t) count) >= 0);
+/* sum / count, exactly, with halves rounded up, for a result of up to 16 bits. Unless `large`, the
+ * count is under 2^32 - 2^29.
+ */
+GPUF_INLINE uint32_t
+gpuf_divide_sum (bool wide, bool large, uint64_t sum, uint64_t count, float per_count)
+{
+  /* Adding 2^23 rounds to a whole number: the result, or just over a half less than the quotient.
+   */
+  const uint32_t low =
+      gpuf_float_bits (gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, 8388608.0f)) & 0xffff;
+
+  if (wide && large)
+    return low + (sum >= low * count + (count + 1) / 2);
+  return low + ((uint32_t) sum - low * (uint32_t) count - ((uint32_t) count + 1) / 2 < 1u << 29);
 }
 
 typedef struct
@@ -249,8 +259,11 @@ typedef struct
 
 #define GPUF_TRANSPOSE_SIDE 32
 
-/* Small windows on the GPU take one pass, in which each tile leads up to itself. */
-#define GPUF_WINDOW_LOCAL_RADIUS 24
+/* Small windows without moments take one pass on the GPU: each tile of integers leads up to
+ * itself, and floats are added tap by tap.
+ */
+#define GPUF_WINDOW_LOCAL_RADIUS  24
+#define GPUF_WINDOW_DIRECT_RADIUS 16
 
 GPUF_INLINE int
 gpuf_window_local_width (int radius)

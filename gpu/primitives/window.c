@@ -1,5 +1,6 @@
 #include "gpu/primitives/window.h"
 #include "gpu/primitives/scan.h"
+#include "gpu/primitives/separable-layout.h"
 
 GpufWindow
 gpuf_window (const GpufTile *tile, gint radius, gboolean moments, gboolean variances)
@@ -72,15 +73,14 @@ march (GpufRun *run, const GpufMarchArgs *args, gboolean from_pixels)
 }
 
 static GpufCudaStep
-over_squares (const gchar *module, const gchar *kernel, gconstpointer args, const GpufImage *image,
-              gint layers)
+over_squares (const gchar *module, const gchar *kernel, gconstpointer args, const GpufImage *image)
 {
   return (GpufCudaStep){
     .module  = module,
     .kernel  = kernel,
     .args    = args,
     .n_items = (gsize) gpuf_div_up (image->width, GPUF_TRANSPOSE_SIDE) *
-               (gsize) gpuf_div_up (image->height, GPUF_TRANSPOSE_SIDE) * (gsize) layers,
+               (gsize) gpuf_div_up (image->height, GPUF_TRANSPOSE_SIDE),
     .item_threads = GPUF_BLOCK,
     .cost         = 400.0,
   };
@@ -111,7 +111,7 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
 
   args.in  = args.out;
   args.out = gpuf_window_alloc_means (run, window, height, width);
-  step     = over_squares ("window", "transpose", &args, &args.in, gpuf_window_get_planes (window));
+  step     = over_squares ("window", "transpose", &args, &args.in);
   gpuf_cuda_run (run, &step);
 
   args.in     = args.out;
@@ -121,16 +121,36 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
   march (run, &args, FALSE);
 
   window->means = args.out;
-  step          = over_squares (module, "finish", window, &tile->dst, 1);
+  step          = over_squares (module, "finish", window, &tile->dst);
   step.format   = tile->dst.format;
+  gpuf_cuda_run (run, &step);
+}
+
+static void
+add_floats_directly (GpufRun *run, const gchar *module, const GpufWindow *window)
+{
+  const GpufImage *dst = &window->tile.dst;
+
+  const GpufCudaStep step = {
+    .module       = module,
+    .kernel       = "direct",
+    .format       = dst->format,
+    .args         = window,
+    .n_items      = gpuf_separable_blocks (dst, window->radius),
+    .item_threads = GPUF_BLOCK,
+    .cost         = 8.0 * (window->radius + 2) * dst->format.channels * GPUF_SEPARABLE_ROWS,
+  };
+
   gpuf_cuda_run (run, &step);
 }
 
 void
 gpuf_window_cuda (GpufRun *run, const gchar *module, GpufWindow *window)
 {
-  if (window->tile.src.format.type == GPUF_TYPE_FLOAT)
-    sum_floats (run, module, window);
-  else
+  if (window->tile.src.format.type != GPUF_TYPE_FLOAT)
     sum_integers (run, module, window);
+  else if (! window->moments && window->radius <= GPUF_WINDOW_DIRECT_RADIUS)
+    add_floats_directly (run, module, window);
+  else
+    sum_floats (run, module, window);
 }

@@ -1,6 +1,6 @@
 /* The float sums that all window filters share. */
 
-#include "gpu/device/kernel.cuh"
+#include "gpu/device/quad.cuh"
 #include "gpu/primitives/window-maths.h"
 
 template <int kChannels, bool kMoments, bool kVariances>
@@ -10,21 +10,9 @@ struct PixelColumn
 
   static GPUF_DEVICE void load (const GpufMarchArgs &args, int x, int y, int, GpufMoments *values)
   {
-    const float *pixel = (const float *) gpuf_row (&args.in, y) + x * kChannels;
-    float        samples[4];
+    float samples[4];
 
-    if (kChannels == 4)
-      {
-        const float4 all = __ldg ((const float4 *) pixel);
-
-        samples[0] = all.x, samples[1] = all.y, samples[2] = all.z, samples[3] = all.w;
-      }
-    else
-      {
-        GPUF_UNROLL
-        for (int c = 0; c < kChannels; c++)
-          samples[c] = __ldg (pixel + c);
-      }
+    gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (gpuf_row (&args.in, y), x, samples);
 
     GPUF_UNROLL
     for (int k = 0; k < kValues; k++)
@@ -169,24 +157,27 @@ transpose_square (const GpufMarchArgs &args, unsigned item)
   __shared__ float square[kSide][kSide + 1];
 
   const unsigned across = (unsigned) gpuf_div_up (args.in.width, kSide);
-  const unsigned down   = (unsigned) gpuf_div_up (args.in.height, kSide);
   const int      x      = (int) (item % across) * kSide;
-  const int      y      = (int) (item / across % down) * kSide;
-  const int      plane  = (int) (item / across / down);
+  const int      y      = (int) (item / across) * kSide;
   const int      lane   = gpuf_lane ();
   const int      warp   = (int) threadIdx.x / GPUF_WARP;
 
-  GPUF_UNROLL
-  for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
-    if (x + lane < args.in.width && y + warp + step < args.in.height)
-      square[warp + step][lane] = *locate (args.in, plane, x + lane, y + warp + step);
+  /* Beyond the planes it repeats their edge, which keeps the loads free of branches. */
+  for (int plane = 0; plane < args.planes * (args.variances ? 2 : 1); plane++)
+    {
+      GPUF_UNROLL
+      for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
+        square[warp + step][lane] =
+            __ldg (locate (args.in, plane, gpuf_min (x + lane, args.in.width - 1),
+                           gpuf_min (y + warp + step, args.in.height - 1)));
+      __syncthreads ();
 
-  __syncthreads ();
-
-  GPUF_UNROLL
-  for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
-    if (y + lane < args.in.height && x + warp + step < args.in.width)
-      *locate (args.out, plane, y + lane, x + warp + step) = square[lane][warp + step];
+      GPUF_UNROLL
+      for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
+        if (y + lane < args.in.height && x + warp + step < args.in.width)
+          *locate (args.out, plane, y + lane, x + warp + step) = square[lane][warp + step];
+      __syncthreads ();
+    }
 }
 
 #define MARCH(type, channels)                                                                      \

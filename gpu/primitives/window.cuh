@@ -4,6 +4,7 @@
 
 #include "gpu/device/quad.cuh"
 #include "gpu/primitives/scan.cuh"
+#include "gpu/primitives/separable.cuh"
 
 /* A window's sum is the two-dimensional prefix sum of what enters at its lower right corner, less
  * what leaves at the next two, plus what so left twice. Nothing leaves that never entered.
@@ -11,13 +12,19 @@
 template <GpufType kType, int kChannels>
 struct WindowSignal
 {
-  static constexpr int kPixels = 4;
-  static constexpr int kTerms  = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
+  static constexpr int kPixels     = 4;
+  static constexpr int kRowsAtOnce = 1;
+  static constexpr int kTerms      = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
 
   typedef GpufQuad<kType, kChannels>                    Quad;
   typedef uint64_t                                      Sum;
   typedef typename GpufChoose<GPUF_WINDOW_TERM_BITS (WINDOW_MOMENTS, kType, kChannels) <= 16,
                               uint32_t, uint64_t>::Type Row;
+
+  /* As many blocks on a multiprocessor as leave each thread enough registers. */
+  static constexpr int kBytes       = kTerms * (int) sizeof (Row);
+  static constexpr int kBlocks      = kBytes <= 8 ? 4 : kBytes <= 16 ? 3 : kBytes <= 32 ? 2 : 1;
+  static constexpr int kFinalBlocks = kBytes <= 8 ? 3 : kBytes <= 32 ? 2 : 1;
 
   const WindowArgs     &args;
   const GpufTile       &tile;
@@ -44,11 +51,22 @@ struct WindowSignal
   }
 
   template <bool kSubtract>
-  static GPUF_DEVICE void add_pixel (const Quad &quad, int i, Row *terms)
+  static GPUF_DEVICE void add_pixel (const Quad &quad, int i, bool counts, Row *terms)
   {
     uint32_t pixel[4];
 
     quad.get_pixel (i, pixel);
+
+    /* Premultiplied terms all have alpha as a factor, so it alone can carry the sign. */
+    if (! WINDOW_MOMENTS && gpuf_has_alpha (kChannels) && sizeof (Row) == 4)
+      {
+        pixel[kChannels - 1] *= counts ? (kSubtract ? UINT32_MAX : 1) : 0;
+
+        GPUF_UNROLL
+        for (int k = 0; k < kTerms; k++)
+          terms[k] += (Row) gpuf_window_term (false, gpuf_format (kType, kChannels), pixel, k);
+        return;
+      }
 
     GPUF_UNROLL
     for (int k = 0; k < kTerms; k++)
@@ -56,7 +74,8 @@ struct WindowSignal
         const Row term =
             (Row) gpuf_window_term (WINDOW_MOMENTS, gpuf_format (kType, kChannels), pixel, k);
 
-        terms[k] += kSubtract ? 0 - term : term;
+        if (counts)
+          terms[k] += kSubtract ? 0 - term : term;
       }
   }
 
@@ -67,9 +86,8 @@ struct WindowSignal
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
       {
-        add_pixel<kSubtract> (right, i, terms[i]);
-        if (i >= first_leaving_pixel)
-          add_pixel<! kSubtract> (left, i, terms[i]);
+        add_pixel<kSubtract> (right, i, true, terms[i]);
+        add_pixel<! kSubtract> (left, i, i >= first_leaving_pixel, terms[i]);
       }
   }
 
@@ -160,6 +178,38 @@ window_local (const WindowArgs &args, unsigned item)
     }
 }
 
+template <int kChannels>
+static GPUF_DEVICE void
+window_direct (const WindowArgs &args, unsigned item)
+{
+  const GpufTile &tile = args.window.tile;
+
+  const auto load = [] (const uint8_t *row, int x, float *values) {
+    gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (row, x, values);
+
+    GPUF_UNROLL
+    for (int k = 0; k < kChannels; k++)
+      values[k] =
+          gpuf_window_float_value (false, false, kChannels, values[k], values[kChannels - 1], k);
+  };
+  const auto weight = [&] (int) { return args.window.per_side; };
+  const auto store  = [&] (int x, int y, const float *means) {
+    GpufMoments moments[kChannels];
+    float       original[4], result[4];
+
+    GPUF_UNROLL
+    for (int k = 0; k < kChannels; k++)
+      moments[k] = { means[k], 0.0f };
+
+    gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (gpuf_row (&tile.src, tile.y + y), tile.x + x,
+                                                  original);
+    window_finish_float (kChannels, &args, moments, original, result);
+    gpuf_store_floats<kChannels> (gpuf_row (&tile.dst, y), x, result);
+  };
+
+  gpuf_convolve<kChannels> (tile, args.window.radius, item, load, weight, store);
+}
+
 /* The means arrive with rows and columns swapped. */
 template <int kChannels>
 static GPUF_DEVICE void
@@ -230,15 +280,21 @@ window_floats (const WindowArgs &args, unsigned item)
 }
 
 #define WINDOW_SCAN_KERNELS(type, channels)                                                        \
-  GPUF_KERNEL (totals_##type##_##channels, WindowArgs, GPUF_WARP, 1,                               \
+  GPUF_KERNEL (totals_##type##_##channels, WindowArgs, GPUF_WARP,                                  \
+               (WindowSignal<GPUF_TYPE_##type, channels>::kBlocks),                                \
                window_scan<GPUF_TYPE_##type, channels, false>)                                     \
-  GPUF_KERNEL (sums_##type##_##channels, WindowArgs, GPUF_WARP, 1,                                 \
+  GPUF_KERNEL (sums_##type##_##channels, WindowArgs, GPUF_WARP,                                    \
+               (WindowSignal<GPUF_TYPE_##type, channels>::kFinalBlocks),                           \
                window_scan<GPUF_TYPE_##type, channels, true>)
-
-/* For a filter without moments. */
-#define WINDOW_LOCAL_KERNEL(type, channels)                                                        \
-  GPUF_KERNEL (local_##type##_##channels, WindowArgs, GPUF_WARP, 1,                                \
-               window_local<GPUF_TYPE_##type, channels>)
 
 #define WINDOW_FLOAT_KERNEL(type, channels)                                                        \
   GPUF_KERNEL (finish_##type##_##channels, WindowArgs, GPUF_BLOCK, 1, window_floats<channels>)
+
+/* For a filter without moments. */
+#define WINDOW_LOCAL_KERNEL(type, channels)                                                        \
+  GPUF_KERNEL (local_##type##_##channels, WindowArgs, GPUF_WARP,                                   \
+               (WindowSignal<GPUF_TYPE_##type, channels>::kBlocks),                                \
+               window_local<GPUF_TYPE_##type, channels>)
+
+#define WINDOW_DIRECT_KERNEL(type, channels)                                                       \
+  GPUF_KERNEL (direct_##type##_##channels, WindowArgs, GPUF_BLOCK, 2, window_direct<channels>)
