@@ -73,24 +73,23 @@ take_scratch (Team *team)
   return team->scratch + (gsize) g_atomic_int_add (&team->next_slot, 1) * team->scratch_stride;
 }
 
-/* Returns the block's number, or -1 if none was left. */
-static gint
-do_next_block (Team *team, guint8 *scratch)
+static void
+do_block (const Team *team, gint index, guint8 *scratch)
 {
-  const GpufCpuStep *step  = team->step;
-  const gint         index = g_atomic_int_add (&team->next_block, 1);
+  const GpufCpuStep *step = team->step;
   GpufRect           block;
-
-  if (index >= team->n_blocks)
-    return -1;
 
   block.x      = index % team->columns * step->block_width;
   block.y      = index / team->columns * step->block_height;
   block.width  = MIN (step->block_width, step->width - block.x);
   block.height = MIN (step->block_height, step->height - block.y);
   step->func (step->args, &block, scratch);
+}
 
-  return index;
+static gint
+take_block (Team *team)
+{
+  return g_atomic_int_add (&team->next_block, 1);
 }
 
 static void
@@ -116,8 +115,8 @@ help (gpointer data, G_GNUC_UNUSED gpointer pool_data)
       team->n_working++;
       g_mutex_unlock (&team->mutex);
 
-      while (do_next_block (team, scratch) >= 0)
-        ;
+      for (gint index = take_block (team); index < team->n_blocks; index = take_block (team))
+        do_block (team, index, scratch);
 
       g_mutex_lock (&team->mutex);
       team->n_working--;
@@ -146,16 +145,16 @@ get_helpers (void)
   return pool && g_thread_pool_get_num_threads (pool) > 0 ? pool : NULL;
 }
 
-/* The calling thread works too, and alone reports progress. */
+/* The calling thread works too, and alone reports progress; so the first block is its own. */
 static void
 lead (GpufRun *run, Team *team, gdouble nanoseconds)
 {
   guint8 *scratch  = take_scratch (team);
   gint    reported = 0;
-  gint    index;
 
-  while ((index = do_next_block (team, scratch)) >= 0)
+  for (gint index = 0; index < team->n_blocks; index = take_block (team))
     {
+      do_block (team, index, scratch);
       if (! gpuf_run_advance (run, nanoseconds * (index + 1 - reported) / team->n_blocks))
         g_atomic_int_set (&team->next_block, team->n_blocks);
       reported = index + 1;
@@ -191,6 +190,7 @@ gpuf_cpu_run (GpufRun *run, const GpufCpuStep *step)
   team->scratch_stride = stride;
   team->columns        = columns;
   team->n_blocks       = (gint) n_blocks;
+  team->next_block     = 1;
   g_mutex_init (&team->mutex);
   g_cond_init (&team->cond);
 

@@ -41,8 +41,8 @@ gpuf_fma (float a, float b, float c)
 #endif
 }
 
-/* Around work that few pixels need, and that chooses its result with gpuf_select(): the GPU skips
- * it, but a branch would keep the CPU's loop from becoming vector code.
+/* Around work that few pixels need, and that leaves the others as they are: the GPU skips it, but
+ * a branch would keep the CPU's loop from becoming vector code.
  */
 #ifdef __CUDACC__
 #define GPUF_RARELY(condition) (condition)
@@ -50,10 +50,13 @@ gpuf_fma (float a, float b, float c)
 #define GPUF_RARELY(condition) true
 #endif
 
-GPUF_INLINE uint32_t
-gpuf_select (bool condition, uint32_t yes, uint32_t no)
+/* A choice that compilers do not turn into a branch. */
+GPUF_INLINE float
+gpuf_select (bool condition, float yes, float no)
 {
-  return no ^ ((no ^ yes) & (0u - condition));
+  const uint32_t difference = gpuf_float_bits (yes) ^ gpuf_float_bits (no);
+
+  return gpuf_bits_float (gpuf_float_bits (no) ^ (difference & (0u - condition)));
 }
 
 /* A sample as it is stored: an integer's value, or a float's or a half's bits. */

@@ -23,9 +23,11 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
 
   if (gpuf_has_alpha (format.channels))
     {
-      const bool clear =
-          wide && format.type == GPUF_TYPE_U16 ? sums[last] == 0 : (uint32_t) sums[last] == 0;
-      const float per_weight = gpuf_lean_low (1.0f) / gpuf_sum_to_float (wide, sums[last]);
+      const float weight     = gpuf_sum_to_float (wide, sums[last]);
+      const float per_weight = gpuf_lean_low (1.0f) / weight;
+
+      /* All ones where there is no weight. Compilers would turn a comparison into a branch. */
+      const uint32_t clear = (uint32_t) ((int32_t) (gpuf_float_bits (weight) - 1) >> 31);
 
       GPUF_UNROLL
       for (int c = 0; c < last; c++)
@@ -36,7 +38,7 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
         {
           GPUF_UNROLL
           for (int c = 0; c < last; c++)
-            result[c] = gpuf_select (clear, gpuf_get_bits (format.type, original, c), result[c]);
+            result[c] ^= (result[c] ^ gpuf_get_bits (format.type, original, c)) & clear;
         }
     }
 }

@@ -21,11 +21,10 @@ typedef struct
 GPUF_INLINE float
 choose_statistic (const WindowArgs *args, GpufMoments moments)
 {
-  const float deviation = sqrtf (moments.variance);
-  const float spread = args->statistic == GPUF_STATISTIC_DEVIATION ? deviation : moments.variance;
-  const float scaled = args->gain * spread;
+  const float spread = gpuf_select (args->statistic == GPUF_STATISTIC_DEVIATION,
+                                    sqrtf (moments.variance), moments.variance);
 
-  return args->statistic == GPUF_STATISTIC_MEAN ? moments.mean : scaled;
+  return gpuf_select (args->statistic == GPUF_STATISTIC_MEAN, moments.mean, args->gain * spread);
 }
 
 GPUF_INLINE void

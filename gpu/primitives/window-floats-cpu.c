@@ -27,6 +27,15 @@ typedef struct
   gsize   pitch;
 } March;
 
+GPUF_INLINE void
+prepare (bool moments, bool variances, gint channels, gfloat *colors, const gfloat *alpha,
+         gint count)
+{
+  GPUF_VECTORIZE
+  for (gint i = 0; i < count; i++)
+    colors[i] = gpuf_window_float_value (moments, variances, channels, colors[i], alpha[i], 0);
+}
+
 static void
 load_pixels (const March *march, gint y)
 {
@@ -39,14 +48,16 @@ load_pixels (const March *march, gint y)
   GPUF_CPU (gpuf_load_row)
   (&window->tile, GPUF_ROW_STORED, march->line - window->tile.x, y, march->n_lines, planes);
 
-  for (gint k = 0; k < gpuf_colors (channels) && (gpuf_has_alpha (channels) || variances); k++)
+  for (gint k = 0; k < gpuf_colors (channels); k++)
     {
       gfloat *samples = gpuf_plane (planes, k);
 
-      GPUF_VECTORIZE
-      for (gint i = 0; i < march->n_lines; i++)
-        samples[i] =
-            gpuf_window_float_value (moments, variances, channels, samples[i], alpha[i], k);
+      if (gpuf_has_alpha (channels) && moments)
+        prepare (true, false, 2, samples, alpha, march->n_lines);
+      else if (gpuf_has_alpha (channels))
+        prepare (false, false, 2, samples, alpha, march->n_lines);
+      if (variances)
+        prepare (true, true, 1, samples, samples, march->n_lines);
     }
 }
 

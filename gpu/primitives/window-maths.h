@@ -154,7 +154,7 @@ gpuf_limit_for_variance (float value)
 {
   const float limit = 1e17f;
 
-  return fabsf (value) > limit && fabsf (value) < INFINITY ? copysignf (limit, value) : value;
+  return (fabsf (value) > limit) & (fabsf (value) < INFINITY) ? copysignf (limit, value) : value;
 }
 
 GPUF_INLINE float
