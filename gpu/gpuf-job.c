@@ -148,27 +148,55 @@ start_gpu (G_GNUC_UNUSED gpointer data)
   return NULL;
 }
 
-/* The driver must not be torn down under a thread that is still starting it. */
-static GThread *starter;
+static gpointer
+stop_gpu (G_GNUC_UNUSED gpointer data)
+{
+  const gint64 start = g_get_monotonic_time ();
+
+  gpuf_release_memory ();
+  gpuf_cuda_stop ();
+  g_debug ("trip: (letting go %d)", (gint) ((g_get_monotonic_time () - start) / 1000));
+
+  return NULL;
+}
+
+static GMutex   background_mutex;
+static GThread *background_thread;
+
+/* The driver must not be unloaded under a thread that is still inside it. */
+static void
+wait_for_background (void)
+{
+  g_mutex_lock (&background_mutex);
+  g_clear_pointer (&background_thread, g_thread_join);
+  g_mutex_unlock (&background_mutex);
+}
 
 static void
-wait_for_starter (void)
+run_in_background (GThreadFunc func)
 {
-  g_thread_join (starter);
+  wait_for_background ();
+
+  g_mutex_lock (&background_mutex);
+  if (atexit (wait_for_background) == 0)
+    background_thread = g_thread_try_new ("gpuf-driver", func, NULL, NULL);
+  g_mutex_unlock (&background_mutex);
 }
 
 static void
 start_gpu_in_background (void)
 {
-  static gsize begun;
+  static gint begun; /* atomic */
 
-  if (g_once_init_enter (&begun))
-    {
-      starter = g_thread_try_new ("gpuf-start", start_gpu, NULL, NULL);
-      if (starter && atexit (wait_for_starter) != 0)
-        wait_for_starter ();
-      g_once_init_leave (&begun, 1);
-    }
+  if (g_atomic_int_compare_and_exchange (&begun, FALSE, TRUE))
+    run_in_background (start_gpu);
+}
+
+void
+gpuf_gpu_stop (void)
+{
+  if (gpuf_cuda_is_present ())
+    run_in_background (stop_gpu);
 }
 
 static gboolean

@@ -95,6 +95,11 @@ gboolean gpuf_job_prepare (const GpufJob *job);
 /* Starts the GPU if need be. Returns its name, or NULL with the cause and the cure. */
 const gchar *gpuf_gpu_start (GError **error);
 
+/* For a process that has run its last job, and has other things to do before it exits: lets go of
+ * the GPU on another thread, so that the exit need not wait for that.
+ */
+void gpuf_gpu_stop (void);
+
 /* Gives back the memory kept for the next job. It also goes by itself after a few idle seconds. */
 void gpuf_release_memory (void);
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plugin/buffer-io.h"
+#include "plugin/courier.h"
 #include "plugin/merge.h"
 
 /* A plug-in inherits the size of GIMP's tile cache, and would hold a second copy of a huge layer.
@@ -16,6 +16,7 @@ typedef struct
   GeglRectangle region;
   gdouble       progress_start;
   gdouble       progress_share;
+  gboolean      is_last;
 } Part;
 
 static gboolean
@@ -149,6 +150,7 @@ list_parts (const GpufTarget *target, const GpufFilter *filter, GError **error)
 
       part->progress_start = done / total;
       part->progress_share = area_of (part) / total;
+      part->is_last        = i + 1 == parts->len;
       done += area_of (part);
     }
 
@@ -171,6 +173,13 @@ log_report (const GpufFilter *filter, const GpufReport *report)
   /* Scripts read this line, so it is the same in every locale. */
   g_debug ("%s ran on %s in %s s", filter->name, report->device,
            g_ascii_formatd (seconds, sizeof seconds, "%.3f", report->seconds));
+}
+
+/* By the clock that all processes share, so that the benchmark sees what comes before and after. */
+static void
+log_stage (const gchar *stage)
+{
+  g_debug ("trip: %s at %" G_GINT64_FORMAT " us", stage, g_get_monotonic_time ());
 }
 
 static gboolean
@@ -199,18 +208,25 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
       gpuf_working_format (io.stored, gpuf_drawable_get_encoding (part->drawable, settings));
   gpuf_buffer_io_connect (&io, &job);
 
-  if (gpuf_job_prepare (&job))
-    gpuf_buffer_io_prefetch (&io, &job);
+  log_stage ("ready");
 
-  if (! gpuf_job_run (&job, report, error))
+  if (! gpuf_courier_run (&io, &job, report, error))
     return FALSE;
 
   log_report (settings->filter, report);
+  g_debug ("trip: (reading %d, writing %d)", (gint) (io.reading_time / G_TIME_SPAN_MILLISECOND),
+           (gint) (io.writing_time / G_TIME_SPAN_MILLISECOND));
+  log_stage ("filtered");
+
+  /* GIMP waits for the plug-in to exit. */
+  if (part->is_last)
+    gpuf_gpu_stop ();
 
   if (! settings->filter->writes_files)
     {
       gpuf_merge_prepare (part->drawable, region, input, shadow);
       gegl_buffer_flush (shadow);
+      log_stage ("sent");
     }
 
   return TRUE;
@@ -263,8 +279,19 @@ merge_parts (GpufImage image, const GArray *parts, GError **error)
     }
 
   gimp_image_undo_group_end (image);
+  log_stage ("merged");
 
   return merged;
+}
+
+void
+gpuf_init_gegl (GimpRunMode run_mode)
+{
+  /* Loading GEGL's operations takes a tenth of a second, and its buffers need none. */
+  if (run_mode != GIMP_RUN_INTERACTIVE)
+    g_setenv ("GEGL_PATH", G_SEARCHPATH_SEPARATOR_S, TRUE);
+
+  gegl_init (NULL, NULL);
 }
 
 gboolean

@@ -12,13 +12,18 @@ typedef struct
   gsize               n_drawables;
 } GpufTarget;
 
+/* Comes first, before any thread starts. GEGL has operations only in an interactive run. */
+void gpuf_init_gegl (GimpRunMode run_mode);
+
 /* Whether the filter can take these drawables: ask before showing a dialog. */
 gboolean gpuf_target_check (const GpufTarget *target, const GpufFilter *filter, GError **error);
 
 /* What to filter a drawable's pixels as: masks and channels hold no colours to convert. */
 GpufEncoding gpuf_drawable_get_encoding (GpufDrawable drawable, const GpufSettings *settings);
 
-/* Checks, then filters every drawable as one undo step, or fails and changes none. */
+/* Checks, then filters every drawable as one undo step, or fails and changes none. It must be the
+ * process's last use of the engine.
+ */
 gboolean gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **error);
 
 GimpPDBStatusType gpuf_status_from_error (const GError *error);

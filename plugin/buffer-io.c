@@ -288,31 +288,3 @@ gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job)
   job->source = (GpufSource){ .read = read_rect, .data = io };
   job->sink   = (GpufSink){ .write = write_rect, .data = io };
 }
-
-void
-gpuf_buffer_io_prefetch (const GpufBufferIo *io, const GpufJob *job)
-{
-  const gint          reach = gpuf_settings_get_reach (&job->settings);
-  GeglRectangle       area  = io->layer;
-  GeglBufferIterator *tiles;
-  guint64             cache_size;
-
-  if (reach != GPUF_REACH_WHOLE_LAYER && job->region.width > 0)
-    {
-      const GpufRect      grown  = { job->region.x - reach, job->region.y - reach,
-                                     job->region.width + 2 * reach, job->region.height + 2 * reach };
-      const GeglRectangle wanted = buffer_rect (io, &grown);
-
-      gegl_rectangle_intersect (&area, &area, &wanted);
-    }
-
-  /* The output needs as much of the cache again. */
-  g_object_get (gegl_config (), "tile-cache-size", &cache_size, NULL);
-  if ((guint64) row_size (io->stored, area.width) * (guint64) area.height > cache_size / 2)
-    return;
-
-  tiles =
-      gegl_buffer_iterator_new (io->input, &area, 0, NULL, GEGL_ACCESS_READ, GEGL_ABYSS_NONE, 1);
-  while (gegl_buffer_iterator_next (tiles))
-    continue;
-}

@@ -40,7 +40,4 @@ const Babl *gpuf_format_in_space (const Babl *format, const Babl *space);
  */
 void gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job);
 
-/* Pulls the tiles that the job will read into GEGL's cache, if they fit. */
-void gpuf_buffer_io_prefetch (const GpufBufferIo *io, const GpufJob *job);
-
 G_END_DECLS

@@ -48,6 +48,7 @@ plug_in_dir = gimp_dir / 'plug-ins' / 'gpu-filters'
 
 plug_in = executable('gpu-filters',
   'apply.c',
+  'courier.c',
   'merge.c',
   'procedure.c',
   adapter / 'arguments.c',

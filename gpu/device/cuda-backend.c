@@ -8,8 +8,8 @@
 #define N_STAGES   2
 #define STAGE_SIZE ((gsize) 8 << 20)
 
-/* GEGL's tiles are this tall, and whole ones copy fastest. */
-#define STAGE_ROWS 64
+/* GIMP's tiles are this tall, and whole ones copy fastest. */
+#define STAGE_ROWS 128
 
 /* Larger tiles are no faster, and other programs want the card too. */
 #define MAX_BUDGET ((gsize) 2 << 30)
@@ -140,7 +140,7 @@ rows_per_stage (const GpufImage *image)
 {
   const gint rows = (gint) MAX (STAGE_SIZE / image->stride, 1);
 
-  return rows > STAGE_ROWS ? rows - rows % STAGE_ROWS : rows;
+  return rows < STAGE_ROWS / 2 ? rows : MAX (rows - rows % STAGE_ROWS, STAGE_ROWS);
 }
 
 /* Waits until a stage's last copy is over, and makes it large enough. */

@@ -12,6 +12,7 @@
 
 GpufCuda gpuf_cuda;
 
+static gint    card;
 static gint    started; /* atomic */
 static gint    present; /* atomic */
 static GError *failure; /* atomic, and set once: why the GPU cannot be used */
@@ -184,6 +185,7 @@ open_strongest_card (GError **error)
   if (best < 0)
     return gpuf_cuda_check (CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount", error);
 
+  card = best;
   return GPUF_CUDA (error, cuDeviceGetName, gpuf_cuda.name, sizeof gpuf_cuda.name - 1, best) &&
          GPUF_CUDA (error, cuDevicePrimaryCtxRetain, &gpuf_cuda.context, best);
 }
@@ -212,6 +214,16 @@ gpuf_gpu_start (GError **error)
 
   g_propagate_error (error, g_error_copy (lasting ? lasting : cause));
   return NULL;
+}
+
+void
+gpuf_cuda_stop (void)
+{
+  g_autoptr (GError) stopped = g_error_new_literal (GPUF_ERROR, GPUF_ERROR_NO_GPU, "GPU stopped");
+
+  give_up (stopped);
+  if (g_atomic_int_compare_and_exchange (&started, TRUE, FALSE))
+    GPUF_CUDA (NULL, cuDevicePrimaryCtxRelease, card);
 }
 
 gboolean

@@ -49,6 +49,7 @@ enum
   X (cuDeviceGetName, , (gchar *name, gint length, gint device)) \
   X (cuDeviceGetAttribute, , (gint *value, gint attribute, gint device)) \
   X (cuDevicePrimaryCtxRetain, , (CUcontext *context, gint device)) \
+  X (cuDevicePrimaryCtxRelease, _v2, (gint device)) \
   X (cuCtxSetCurrent, , (CUcontext context)) \
   X (cuModuleLoadData, , (CUmodule *module, gconstpointer image)) \
   X (cuModuleGetFunction, , (CUfunction *function, CUmodule module, const gchar *name)) \

@@ -23,3 +23,6 @@ gboolean gpuf_cuda_is_started (void);
 
 /* Whether there is an NVIDIA driver with a card, usable or not. Valid once started. */
 gboolean gpuf_cuda_is_present (void);
+
+/* For good. No run may be left. */
+void gpuf_cuda_stop (void);

@@ -3,8 +3,8 @@
 /* On the CPU, reusing memory of this size is quicker than touching more of it afresh. */
 #define CPU_COMFORT ((gsize) 48 << 20)
 
-/* GEGL's tiles are this tall, and whole ones copy fastest. */
-#define ROW_STEP 64
+/* GIMP's tiles are this tall, and whole ones copy fastest. */
+#define ROW_STEP 128
 
 typedef struct
 {
@@ -217,7 +217,7 @@ choose_size (GpufRun *run, const GpufJob *job, const GpufPass *pass)
   const gsize budget   = get_budget (run, job);
   const gsize comfort  = get_comfort (run, job, budget);
   const gint  smallest = MAX (GPUF_TILE_STEP, pass->reach);
-  const gint  strip    = MAX (2 * ROW_STEP, 16 * pass->reach);
+  const gint  strip    = MAX (ROW_STEP, 16 * pass->reach);
   GpufRect    size     = pass->region;
 
   while (pass->reach != GPUF_REACH_WHOLE_LAYER)

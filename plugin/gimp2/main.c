@@ -93,7 +93,8 @@ run (const gchar *name, gint n_arguments, const GimpParam *arguments, gint *n_re
   const GpufFilter *filter = gpuf_procedure_find_filter (name);
 
   init_translations ();
-  gegl_init (NULL, NULL);
+  gpuf_init_gegl (n_arguments > 0 ? (GimpRunMode) arguments[0].data.d_int32
+                                  : GIMP_RUN_NONINTERACTIVE);
   gimp_plugin_enable_precision ();
   gimp_plugin_set_pdb_error_handler (GIMP_PDB_ERROR_HANDLER_PLUGIN);
 

@@ -31,7 +31,7 @@ run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawa
   GError      *error          = NULL;
   GpufSettings settings;
 
-  gegl_init (NULL, NULL);
+  gpuf_init_gegl (run_mode);
   gimp_plug_in_set_pdb_error_handler (gimp_procedure_get_plug_in (procedure),
                                       GIMP_PDB_ERROR_HANDLER_PLUGIN);
 

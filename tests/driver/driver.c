@@ -235,6 +235,7 @@ ANSWER (cuDeviceGetAttribute, (gint *value, gint attribute, gint device),
         *value = attribute == CU_DEVICE_ATTRIBUTE_CLOCK_RATE ? 1500000 : MULTIPROCESSORS)
 ANSWER (cuDevicePrimaryCtxRetain, (CUcontext *context, gint device),
         *context = (CUcontext) &stand_in)
+ANSWER (cuDevicePrimaryCtxRelease_v2, (gint device), g_assert_cmpint (stand_in.n_live, ==, 0))
 ANSWER (cuCtxSetCurrent, (CUcontext context), g_assert_nonnull (context))
 ANSWER (cuModuleLoadData, (CUmodule *module, gconstpointer image),
         g_assert_nonnull (*module = (CUmodule) image))

@@ -2,6 +2,8 @@
 
 GPUF_TEST_GIMP      the gimp-console command
 GPUF_TEST_PLUG_IN   the built plug-in; leave it unset if that GIMP already has it
+GPUF_TEST_MODULE    the built GEGL module; likewise
+GPUF_TEST_BASELINE  the built round-trip plug-in, for the benchmark; likewise
 """
 
 from __future__ import annotations
@@ -29,6 +31,7 @@ import xcf
 HERE = Path(__file__).resolve().parent
 CONSOLE = shlex.split(os.environ.get("GPUF_TEST_GIMP", "gimp-console"))
 PLUG_IN = os.environ.get("GPUF_TEST_PLUG_IN")
+MODULE = os.environ.get("GPUF_TEST_MODULE")
 END_OF_ANSWER = b"\nend of answer\n"
 PATIENCE = 180.0
 
@@ -62,10 +65,14 @@ def gimp_version() -> tuple[int, ...]:
 def _home() -> tempfile.TemporaryDirectory[str]:
     """One for all starts, since the first spends seconds on querying every plug-in."""
     home = tempfile.TemporaryDirectory(prefix="gpu-filters-home-")
-    folder = Path(home.name, "profile", "plug-ins", "gpu-filters")
-    folder.mkdir(parents=True)
-    if PLUG_IN:
-        shutil.copy(PLUG_IN, folder / "gpu-filters")
+    for built, folder in [
+        (PLUG_IN, "profile/plug-ins/gpu-filters"),
+        (os.environ.get("GPUF_TEST_BASELINE"), "profile/plug-ins/round-trip"),
+        (MODULE, ".local/share/gegl-0.4/plug-ins"),
+    ]:
+        Path(home.name, folder).mkdir(parents=True)
+        if built:
+            shutil.copy(built, Path(home.name, folder))
     return home
 
 

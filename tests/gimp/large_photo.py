@@ -10,12 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import cv2
-import numpy as np
 import oracle
 import tap
 from contract import FILTERS, PIXEL_FILTERS
 from harness import Gimp
-from samples import photo
+from samples import mirrored_photo
 
 WIDTH, HEIGHT = 6000, 4000
 DEVICE = "gpu" if "gpu" in tap.DEVICES else "cpu"
@@ -26,9 +25,7 @@ judges = ThreadPoolExecutor(len(FILTERS))
 
 @cache
 def large_photo(gimp):
-    tile = photo("coffee")
-    padding = ((0, HEIGHT - tile.shape[0]), (0, WIDTH - tile.shape[1]), (0, 0))
-    pixels = np.pad(tile, padding, "symmetric")
+    pixels = mirrored_photo(WIDTH, HEIGHT)
     path = gimp.folder / "photo.ppm"
     path.write_bytes(f"P6\n{WIDTH} {HEIGHT}\n255\n".encode() + pixels.tobytes())
     return pixels, gimp.load(path)

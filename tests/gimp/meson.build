@@ -10,6 +10,7 @@ gimp_test_env = {
   'GPUF_TEST_GIMP': gimp_console.found() ? '"@0@"'.format(gimp_console.full_path()) : 'gimp-console',
   'GPUF_TEST_GIMP_WINDOW': gimp_window.found() ? '"@0@"'.format(gimp_window.full_path()) : 'gimp',
   'GPUF_TEST_PLUG_IN': plug_in.full_path(),
+  'GPUF_TEST_MODULE': gegl_module.full_path(),
   'GPUF_TEST_ORACLE': '"@0@"'.format(oracle_check.full_path()),
 }
 
@@ -20,8 +21,19 @@ foreach name : ['headless', 'window']
   test('gimp-' + name, system_python,
     args: files(name + '.py'),
     env: gimp_test_env,
-    depends: [plug_in, oracle_check],
+    depends: [plug_in, gegl_module, oracle_check],
     suite: 'gimp',
     protocol: 'tap',
     timeout: 900)
 endforeach
+
+if gimp_version == '3'
+  round_trip = executable('round-trip', 'round-trip.c', dependencies: dependency('gimp-3.0'))
+
+  benchmark('in-gimp', system_python,
+    args: files('bench.py'),
+    env: gimp_test_env + {'GPUF_TEST_BASELINE': round_trip.full_path()},
+    depends: [plug_in, gegl_module, round_trip, oracle_check],
+    verbose: true,
+    timeout: 3600)
+endif

@@ -31,6 +31,12 @@ def photo(name: str) -> np.ndarray:
     return np.ascontiguousarray(np.atleast_3d(pixels)[..., ::-1])
 
 
+def mirrored_photo(width: int, height: int) -> np.ndarray:
+    tile = photo("coffee")
+    padding = ((0, height - tile.shape[0]), (0, width - tile.shape[1]), (0, 0))
+    return np.pad(tile, padding, "symmetric")
+
+
 def noise(
     dtype: str = "uint8", channels: int = 3, size: tuple[int, int] = (150, 70), seed: int = 1
 ) -> np.ndarray:
