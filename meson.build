@@ -15,5 +15,7 @@ add_project_arguments(
 root_include = include_directories('.')
 
 subdir('gpu')
+subdir('ui')
 subdir('plugin')
+subdir('po')
 subdir('tests')

@@ -24,9 +24,8 @@ is_alpha_locked (GpufDrawable layer)
   return FALSE;
 }
 
-/* One bit for each of a pixel's samples that the alpha lock or the Channels dialog protects. */
-static guint
-get_locked_samples (GpufDrawable drawable)
+guint
+gpuf_drawable_get_locked_samples (GpufDrawable drawable)
 {
   static const GimpChannelType rgb[] = { GIMP_CHANNEL_RED, GIMP_CHANNEL_GREEN, GIMP_CHANNEL_BLUE };
 
@@ -51,9 +50,8 @@ get_locked_samples (GpufDrawable drawable)
   return locked;
 }
 
-/* NULL where no selection limits the drawable. */
-static GeglBuffer *
-get_selection (GpufDrawable drawable)
+GeglBuffer *
+gpuf_drawable_get_selection (GpufDrawable drawable)
 {
   const GpufImage image = gimp_item_get_image (GIMP_ITEM (drawable));
 
@@ -87,8 +85,8 @@ copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *fr
   if (survives_linear_float (format))
     return FALSE;
 
-  selection = get_selection (drawable);
-  locked    = get_locked_samples (drawable);
+  selection = gpuf_drawable_get_selection (drawable);
+  locked    = gpuf_drawable_get_locked_samples (drawable);
   if (! selection && ! locked)
     return FALSE;
 

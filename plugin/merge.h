@@ -4,6 +4,12 @@
 
 #include "plugin/compat.h"
 
+/* One bit for each of a pixel's samples that the alpha lock or the Channels dialog protects. */
+guint gpuf_drawable_get_locked_samples (GpufDrawable drawable);
+
+/* NULL where no selection limits the drawable. */
+GeglBuffer *gpuf_drawable_get_selection (GpufDrawable drawable);
+
 /* The region is the part of the drawable within the selection's bounds. Call this on the filtered
  * shadow before it is flushed; it changes nothing but the shadow.
  */

@@ -50,7 +50,7 @@ static const GpufParam params[] = {
                        },
           [K] = {
               .name                 = "k",
-              .label                = N_("Strictness (_k)"),
+              .label                = N_("Strictn_ess (k)"),
                            .tooltip = N_("Higher values leave only marks with more contrast"),
                                           .type = GPUF_PARAM_DOUBLE, .digits = 2,
                                           .has_effect = uses_deviation, GPUF_RANGE (-1, 1, 0.2),
@@ -58,7 +58,7 @@ static const GpufParam params[] = {
                            },
               [OFFSET] = {
                   .name                 = "offset",
-                  .label                = N_("O_ffset"),
+                  .label                = N_("Offse_t"),
                                .tooltip = N_("Higher values turn more of the picture white"),
                                               .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_LEVELS,
                                               .digits = 1, GPUF_RANGE (-255, 255, 5),

@@ -65,7 +65,7 @@ run_filter (const GpufFilter *filter, const GimpParam *arguments, gint n_argumen
 
   gpuf_last_values_load (&settings, paths);
 
-  if (run_mode == GIMP_RUN_INTERACTIVE && ! gpuf_dialog_run (&settings, paths))
+  if (run_mode == GIMP_RUN_INTERACTIVE && ! gpuf_dialog_run (&target, &settings, paths))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
       return FALSE;

@@ -5,6 +5,7 @@
 #include "plugin/apply.h"
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/dialog.h"
+#include "plugin/gimp3/effect.h"
 #include "plugin/procedure.h"
 
 #define GPUF_TYPE_PLUG_IN (gpuf_plug_in_get_type ())
@@ -36,13 +37,18 @@ run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawa
                                       GIMP_PDB_ERROR_HANDLER_PLUGIN);
 
   if (run_mode == GIMP_RUN_INTERACTIVE && gpuf_target_check (&target, filter, &error) &&
-      ! gpuf_dialog_run (procedure, config, filter))
+      ! gpuf_dialog_run (procedure, config, &target, filter))
     return gimp_procedure_new_return_values (procedure, GIMP_PDB_CANCEL, NULL);
 
   gpuf_settings_init (&settings, filter);
 
   if (! error && gpuf_arguments_read (config, &settings, paths, &error))
-    gpuf_apply (&target, &settings, &error);
+    {
+      if (run_mode != GIMP_RUN_NONINTERACTIVE && gpuf_dialog_wants_effect (config, &target, filter))
+        gpuf_effect_add (&target, &settings, &error);
+      else
+        gpuf_apply (&target, &settings, &error);
+    }
 
   return gimp_procedure_new_return_values (procedure, gpuf_status_from_error (error), error);
 }
@@ -84,6 +90,7 @@ create_procedure (GimpPlugIn *plug_in, const gchar *name)
   gpuf_arguments_add (procedure, filter,
                       GPUF_PLUG_IN (plug_in)->registering ? GPUF_ARGUMENTS_FOR_CALLERS
                                                           : GPUF_ARGUMENTS_STRICT);
+  gpuf_dialog_add_options (procedure);
 
   return procedure;
 }

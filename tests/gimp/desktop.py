@@ -5,13 +5,20 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
+import struct
 import subprocess
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 
+import numpy as np
+import xcf
 from harness import Gimp, gimp_version, profile, wait_for
+from samples import assert_same_image
 
 COMMAND = shlex.split(os.environ.get("GPUF_TEST_GIMP_WINDOW", "gimp"))
+IMAGE_WINDOW = r"\.xcf.*GIMP"
 SETTINGS = {
     3: '(show-welcome-dialog no) (check-updates no) (config-version "{version}")',
     2: "(check-updates no)",
@@ -23,11 +30,12 @@ def missing_programs() -> list[str]:
 
 
 class Desktop(Gimp):
-    def __init__(self, display: str) -> None:
+    def __init__(self, environment: Mapping[str, str], screen: Path, gimprc: str) -> None:
         version = gimp_version()
         settings = SETTINGS[version[0]].format(version=".".join(map(str, version)))
-        (profile() / "gimprc").write_text(settings)
-        self.environment = {"DISPLAY": display, "NO_AT_BRIDGE": "1", "GDK_BACKEND": "x11"}
+        (profile() / "gimprc").write_text(settings + gimprc)
+        self._screen = screen
+        self.environment = {**environment, "NO_AT_BRIDGE": "1", "GDK_BACKEND": "x11"}
         super().__init__(self.environment, [*COMMAND, "--new-instance", "--no-splash"])
 
     def xdotool(self, *words: str) -> str:
@@ -36,6 +44,31 @@ class Desktop(Gimp):
             ["xdotool", *words], env=environment, capture_output=True, text=True, timeout=60
         )
         return done.stdout.strip()
+
+    def screenshot(self) -> np.ndarray:
+        """RGB, from the XWD file that Xvfb draws in. It holds the pointer too."""
+        data = self._screen.read_bytes()
+        header = struct.unpack_from(">25I", data)
+        start, width, height = header[0] + 12 * header[19], header[4], header[5]
+        pixels = np.frombuffer(data, np.uint8, offset=start).reshape(height, width, 4)
+        return np.ascontiguousarray(pixels[..., 2::-1])
+
+    @contextmanager
+    def shown(self, source: xcf.Image | np.ndarray) -> Iterator[int]:
+        """The image, in the window that has the keys."""
+        image = self.open(source)
+        display = self.pdb("gimp-display-new", image)
+        self.focus(IMAGE_WINDOW)
+        try:
+            yield image
+        finally:
+            self.pdb("gimp-display-delete", display)
+
+    def undo_once(self, image: int, before: xcf.Image) -> None:
+        self.focus(IMAGE_WINDOW)
+        self.press("ctrl+z")
+        wait_for(lambda: (self.read(image).pixels == before.pixels).all(), "the undo", 15)
+        assert_same_image(self.read(image), before)
 
     def find(self, title: str) -> str:
         """The id of a window whose title matches, or "" if there is none."""
@@ -63,18 +96,26 @@ class Desktop(Gimp):
 
 
 @contextmanager
-def start() -> Iterator[Desktop]:
+def start(
+    environment: Mapping[str, str] | None = None, gimprc: str = "", size: str = "1280x900"
+) -> Iterator[Desktop]:
     quiet = subprocess.DEVNULL
-    screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x900x24"]
-    with subprocess.Popen(screen, stdout=subprocess.PIPE, stderr=quiet, text=True) as server:
+    screen = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", f"{size}x24"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [*screen, "-fbdir", folder], stdout=subprocess.PIPE, stderr=quiet, text=True
+        ) as server,
+    ):
         try:
             assert server.stdout
             display = ":" + server.stdout.readline().strip()
-            environment = {**os.environ, "DISPLAY": display, "HOME": str(profile().parent)}
+            plain = {**os.environ, "DISPLAY": display, "HOME": str(profile().parent)}
 
             # Keys go astray without a window manager. It ends with the screen.
-            subprocess.Popen(["openbox"], env=environment, stdout=quiet, stderr=quiet)
-            with Desktop(display) as desktop:
+            subprocess.Popen(["openbox"], env=plain, stdout=quiet, stderr=quiet)
+            environment = {**(environment or {}), "DISPLAY": display}
+            with Desktop(environment, Path(folder, "Xvfb_screen0"), gimprc) as desktop:
                 yield desktop
         finally:
             server.terminate()

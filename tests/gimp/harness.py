@@ -4,6 +4,7 @@ GPUF_TEST_GIMP      the gimp-console command
 GPUF_TEST_PLUG_IN   the built plug-in; leave it unset if that GIMP already has it
 GPUF_TEST_MODULE    the built GEGL module; likewise
 GPUF_TEST_BASELINE  the built round-trip plug-in, for the benchmark; likewise
+GPUF_TEST_LOCALE    the folder of its built translations
 """
 
 from __future__ import annotations
@@ -32,6 +33,7 @@ HERE = Path(__file__).resolve().parent
 CONSOLE = shlex.split(os.environ.get("GPUF_TEST_GIMP", "gimp-console"))
 PLUG_IN = os.environ.get("GPUF_TEST_PLUG_IN")
 MODULE = os.environ.get("GPUF_TEST_MODULE")
+CATALOGUES = os.environ.get("GPUF_TEST_LOCALE")
 END_OF_ANSWER = b"\nend of answer\n"
 PATIENCE = 180.0
 
@@ -73,6 +75,8 @@ def _home() -> tempfile.TemporaryDirectory[str]:
         Path(home.name, folder).mkdir(parents=True)
         if built:
             shutil.copy(built, Path(home.name, folder))
+    if CATALOGUES:
+        shutil.copytree(CATALOGUES, Path(home.name, "profile/plug-ins/gpu-filters/locale"))
     return home
 
 

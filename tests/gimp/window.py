@@ -1,47 +1,25 @@
 """Tests of what only GIMP's window can do: window.py [PATTERN...]"""
 
 import sys
-from contextlib import contextmanager
 
 import desktop
 import oracle
 import tap
 import xcf
+from desktop import IMAGE_WINDOW
 from harness import wait_for
 from samples import assert_same_image, from_unit, noise, to_unit
-
-IMAGE_WINDOW = r"\.xcf.*GIMP"
 
 # GIMP has no filter of this name for its search to find instead.
 FILTER, TITLE = "local-statistics", "Local Statistics"
 
 
-@contextmanager
-def shown(gimp, source):
-    image = gimp.open(source)
-    display = gimp.pdb("gimp-display-new", image)
-    gimp.focus(IMAGE_WINDOW)
-    try:
-        yield image
-    finally:
-        gimp.pdb("gimp-display-delete", display)
-
-
-def undo_once(gimp, image, before):
-    gimp.focus(IMAGE_WINDOW)
-    gimp.press("ctrl+z")
-    wait_for(lambda: (gimp.read(image).pixels == before.pixels).all(), "the undo", 15)
-    assert_same_image(gimp.read(image), before)
-
-
 def test_menu_repeat_and_last_values(gimp):
     source = noise()
-    with shown(gimp, source) as image:
+    with gimp.shown(source) as image:
         gimp.choose_from_menu(TITLE)
         gimp.focus(TITLE)
-        if gimp.is_3:
-            gimp.press("Tab")  # from OK to the first control
-        gimp.press("ctrl+a", "6", "Tab", "alt+o")
+        gimp.press("alt+a", "ctrl+a", "6", "Tab", "alt+o")
         gimp.wait_for_plug_in()
         once = gimp.read(image).pixels
         oracle.check(FILTER, source, {"radius": 6}, once)
@@ -61,7 +39,7 @@ def test_menu_repeat_and_last_values(gimp):
 
 def test_cancel_in_the_dialog(gimp):
     source = xcf.Image([xcf.Layer(noise())])
-    with shown(gimp, source) as image:
+    with gimp.shown(source) as image:
         gimp.choose_from_menu(TITLE)
         gimp.focus(TITLE)
         assert gimp.plug_in_process()
@@ -75,13 +53,13 @@ def test_one_undo_restores_every_layer(gimp):
     layers = [xcf.Layer(noise("float32", 4, (40, 40), i), f"{i}", (30, -10)) for i in range(2)]
     selection = from_unit(to_unit(noise(channels=2, size=(100, 100)))[..., 1:], "float32")
     source = xcf.Image(layers if gimp.is_3 else layers[:1], (100, 100), selection=selection)
-    with shown(gimp, source) as image:
+    with gimp.shown(source) as image:
         gimp.call("sobel", image, gimp.layers(image), {})
         gimp.pdb("gimp-displays-flush")
         filtered = gimp.read(image)
         for before, after in zip(source.layers, filtered.layers, strict=True):
             assert (before.pixels != after.pixels).any()
-        undo_once(gimp, image, source)
+        gimp.undo_once(image, source)
 
         gimp.press("ctrl+y")
         wait_for(lambda: (gimp.read(image).pixels != source.pixels).any(), "the redo", 15)

@@ -1,0 +1,23 @@
+/* A drawable as the subject of a dialog's preview. */
+
+#pragma once
+
+#include "plugin/apply.h"
+#include "plugin/buffer-io.h"
+#include "ui/subject.h"
+
+typedef struct
+{
+  GpufSubject  subject;
+  GeglBuffer  *buffer;
+  GpufBufferIo readers[GPUF_N_ENCODINGS];
+} GpufDrawableSubject;
+
+/* Takes the first drawable that the selection touches. Returns NULL if the filter has no preview,
+ * but must be cleared even so.
+ */
+const GpufSubject *gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
+                                               const GpufFilter *filter);
+void               gpuf_drawable_subject_clear (GpufDrawableSubject *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufDrawableSubject, gpuf_drawable_subject_clear)

@@ -1,0 +1,351 @@
+#include "ui/controls.h"
+
+#include <math.h>
+
+#include <glib/gi18n-lib.h>
+
+#define SPACING 6
+
+typedef struct
+{
+  GpufControls    *controls;
+  const GpufParam *param;
+  GpufValue       *value;
+  GtkWidget       *row;
+  GtkWidget       *input;
+} Control;
+
+struct GpufControls
+{
+  GpufSettings  settings;
+  GpufFormat    format;
+  GStringChunk *paths;
+  Control       items[GPUF_MAX_PARAMS];
+  guint         count;
+  GtkWidget    *widget;
+  GtkWidget    *advanced;
+  GtkSizeGroup *labels;
+  GtkSizeGroup *units;
+  gboolean      showing; /* the widgets are being set, not the user's doing */
+  GHookFunc     changed;
+  gpointer      data;
+};
+
+static void
+grey_out (const GpufControls *controls)
+{
+  for (const Control *control = controls->items; control < controls->items + controls->count;
+       control++)
+    if (control->param->has_effect)
+      gtk_widget_set_sensitive (control->row,
+                                control->param->has_effect (&controls->settings, controls->format));
+}
+
+/* GIMP's working folder means nothing to its user, so a bare name is taken to be at home. */
+static const gchar *
+read_path (const Control *control)
+{
+  const gchar      *text = gtk_entry_get_text (GTK_ENTRY (control->input));
+  const gchar      *tail = g_str_has_prefix (text, "~/") ? text + 2 : text;
+  g_autofree gchar *name = g_filename_from_utf8 (tail, -1, NULL, NULL, NULL);
+  g_autofree gchar *path = name && *name ? g_canonicalize_filename (name, g_get_home_dir ()) : NULL;
+
+  return path ? g_string_chunk_insert_const (control->controls->paths, path) : NULL;
+}
+
+static void
+read_control (Control *control)
+{
+  GpufControls *controls = control->controls;
+  GpufValue    *value    = control->value;
+
+  if (controls->showing)
+    return;
+
+  switch (control->param->type)
+    {
+    case GPUF_PARAM_INT:
+      value->number = gtk_spin_button_get_value_as_int (GTK_SPIN_BUTTON (control->input));
+      break;
+    case GPUF_PARAM_DOUBLE:
+      value->number = gtk_spin_button_get_value (GTK_SPIN_BUTTON (control->input));
+      break;
+    case GPUF_PARAM_BOOLEAN:
+      value->number = gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (control->input));
+      break;
+    case GPUF_PARAM_CHOICE:
+      value->number = gtk_combo_box_get_active (GTK_COMBO_BOX (control->input));
+      break;
+    case GPUF_PARAM_FILE:
+      value->path = read_path (control);
+      break;
+    }
+
+  grey_out (controls);
+  controls->changed (controls->data);
+}
+
+static void
+show_path (const Control *control, const gchar *path)
+{
+  g_autofree gchar *text = g_filename_display_name (path ? path : "");
+
+  gtk_entry_set_text (GTK_ENTRY (control->input), text);
+  gtk_editable_set_position (GTK_EDITABLE (control->input), -1);
+}
+
+static void
+show_value (const Control *control)
+{
+  const gdouble number = control->value->number;
+
+  switch (control->param->type)
+    {
+    case GPUF_PARAM_INT:
+    case GPUF_PARAM_DOUBLE:
+      gtk_spin_button_set_value (GTK_SPIN_BUTTON (control->input), number);
+      break;
+    case GPUF_PARAM_BOOLEAN:
+      gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (control->input), number != 0.0);
+      break;
+    case GPUF_PARAM_CHOICE:
+      gtk_combo_box_set_active (GTK_COMBO_BOX (control->input), (gint) number);
+      break;
+    case GPUF_PARAM_FILE:
+      show_path (control, control->value->path);
+      break;
+    }
+
+  /* Nothing that changes the result is left out of sight. */
+  if (control->param->advanced && number != control->param->default_value)
+    gtk_expander_set_expanded (GTK_EXPANDER (control->controls->advanced), TRUE);
+}
+
+static void
+browse (GtkWidget *button, const Control *control)
+{
+  g_autofree gchar *title  = gimp_strip_uline (_(control->param->label));
+  GtkWidget        *dialog = gtk_file_chooser_dialog_new (
+             title, GTK_WINDOW (gtk_widget_get_toplevel (button)), GTK_FILE_CHOOSER_ACTION_SAVE,
+             _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+  GtkFileChooser *chooser = GTK_FILE_CHOOSER (dialog);
+
+  g_autofree gchar *usual  = g_strconcat (control->param->name, ".npy", NULL);
+  const gchar      *path   = control->value->path;
+  g_autofree gchar *name   = path ? g_filename_display_basename (path) : g_steal_pointer (&usual);
+  g_autofree gchar *folder = path ? g_path_get_dirname (path) : g_strdup (g_get_home_dir ());
+
+  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_OK);
+  gtk_file_chooser_set_do_overwrite_confirmation (chooser, TRUE);
+  gtk_file_chooser_set_current_folder (chooser, folder);
+  gtk_file_chooser_set_current_name (chooser, name);
+
+  if (gtk_dialog_run (GTK_DIALOG (dialog)) == GTK_RESPONSE_OK)
+    {
+      g_autofree gchar *chosen = gtk_file_chooser_get_filename (chooser);
+
+      show_path (control, chosen);
+    }
+
+  gtk_widget_destroy (dialog);
+}
+
+static void
+pack (const Control *control, GtkWidget *widget, gboolean expand)
+{
+  gtk_box_pack_start (GTK_BOX (control->row), widget, expand, expand, 0);
+}
+
+static GtkWidget *
+new_label (const gchar *text, GtkSizeGroup *group)
+{
+  GtkWidget *label = gtk_label_new_with_mnemonic (text);
+
+  gtk_label_set_xalign (GTK_LABEL (label), 0.0F);
+  gtk_size_group_add_widget (group, label);
+
+  return label;
+}
+
+static void
+pack_with_label (Control *control, GtkWidget *input)
+{
+  GtkWidget *label = new_label (_(control->param->label), control->controls->labels);
+
+  control->input = input;
+  gtk_label_set_mnemonic_widget (GTK_LABEL (label), input);
+  pack (control, label, FALSE);
+  pack (control, input, TRUE);
+  g_signal_connect_swapped (input, "changed", G_CALLBACK (read_control), control);
+}
+
+static void
+build_number (Control *control)
+{
+  static const gchar *const units[] = {
+    /* Translators: short for pixels. */
+    [GPUF_UNIT_PIXELS] =
+        N_("px"),
+            /* Translators: a unit of tone, from 0 for black to 255 for white. Keep it short. */
+            [GPUF_UNIT_LEVELS] = N_("levels"),
+            };
+
+  const GpufParam *param = control->param;
+  const gdouble    span  = param->slider_maximum - param->slider_minimum;
+  const gdouble    step  = MAX (pow (10.0, round (log10 (span)) - 2.0), pow (10.0, -param->digits));
+  GtkSpinButton   *entry;
+
+  GtkAdjustment *adjustment = GTK_ADJUSTMENT (gtk_adjustment_new (
+      param->default_value, param->minimum, param->maximum, MIN (step, 1.0), 10.0 * step, 0.0));
+
+  pack (control, gpuf_slider_new (param, adjustment, &entry), TRUE);
+  pack (control,
+        new_label (units[param->unit] ? _(units[param->unit]) : "", control->controls->units),
+                   FALSE);
+
+  control->input = GTK_WIDGET (entry);
+  g_signal_connect_swapped (entry, "value-changed", G_CALLBACK (read_control), control);
+}
+
+static void
+build_boolean (Control *control)
+{
+  control->input = gtk_check_button_new_with_mnemonic (_(control->param->label));
+  pack (control, control->input, TRUE);
+  g_signal_connect_swapped (control->input, "toggled", G_CALLBACK (read_control), control);
+}
+
+static void
+build_choice (Control *control)
+{
+  GtkWidget *combo = gtk_combo_box_text_new ();
+
+  for (const GpufChoice *choice = control->param->choices; choice->nick; choice++)
+    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (combo), _(choice->label));
+
+  pack_with_label (control, combo);
+}
+
+static void
+build_file (Control *control)
+{
+  GtkWidget *button = gtk_button_new_with_label (_("Browse…"));
+
+  pack_with_label (control, gtk_entry_new ());
+  gtk_entry_set_width_chars (GTK_ENTRY (control->input), 32);
+  gtk_entry_set_activates_default (GTK_ENTRY (control->input), TRUE);
+
+  pack (control, button, FALSE);
+  g_signal_connect (button, "clicked", G_CALLBACK (browse), control);
+}
+
+static void
+build (GpufControls *controls, guint index, GtkWidget *box)
+{
+  static void (*const builders[]) (Control * control) = {
+    [GPUF_PARAM_INT] = build_number,      [GPUF_PARAM_DOUBLE] = build_number,
+    [GPUF_PARAM_BOOLEAN] = build_boolean, [GPUF_PARAM_CHOICE] = build_choice,
+    [GPUF_PARAM_FILE] = build_file,
+  };
+
+  Control *control = &controls->items[index];
+
+  control->controls = controls;
+  control->param    = gpuf_filter_get_param (controls->settings.filter, index);
+  control->value    = &controls->settings.values[index];
+  control->row      = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
+
+  builders[control->param->type](control);
+  gimp_help_set_help_data (control->row, _(control->param->tooltip), NULL);
+  gimp_help_set_help_data (control->input, _(control->param->tooltip), NULL);
+  gtk_box_pack_start (GTK_BOX (box), control->row, FALSE, FALSE, 0);
+}
+
+static void
+show_settings (GpufControls *controls, const GpufSettings *settings)
+{
+  controls->settings = *settings;
+  controls->showing  = TRUE;
+
+  for (const Control *control = controls->items; control < controls->items + controls->count;
+       control++)
+    {
+      const gchar *path = control->value->path;
+
+      control->value->path =
+          path && *path ? g_string_chunk_insert_const (controls->paths, path) : NULL;
+      show_value (control);
+    }
+
+  controls->showing = FALSE;
+  grey_out (controls);
+}
+
+GpufControls *
+gpuf_controls_new (const GpufSettings *settings, GpufFormat format, GHookFunc changed,
+                   gpointer data)
+{
+  GpufControls *controls = g_new0 (GpufControls, 1);
+  GtkWidget    *rare     = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
+
+  controls->settings = *settings;
+  controls->format   = format;
+  controls->paths    = g_string_chunk_new (256);
+  controls->count    = gpuf_filter_get_n_params (settings->filter);
+  controls->widget   = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
+  controls->advanced = gtk_expander_new_with_mnemonic (_("A_dvanced"));
+  controls->labels   = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  controls->units    = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  controls->changed  = changed;
+  controls->data     = data;
+
+  /* An empty box, for a gap under the title. */
+  gtk_box_pack_start (GTK_BOX (rare), gtk_box_new (GTK_ORIENTATION_VERTICAL, 0), FALSE, FALSE, 0);
+
+  for (guint i = 0; i < controls->count; i++)
+    build (controls, i,
+           gpuf_filter_get_param (settings->filter, i)->advanced ? rare : controls->widget);
+
+  gtk_container_add (GTK_CONTAINER (controls->advanced), rare);
+  gtk_box_pack_start (GTK_BOX (controls->widget), controls->advanced, FALSE, FALSE, SPACING);
+  show_settings (controls, settings);
+
+  return controls;
+}
+
+void
+gpuf_controls_free (GpufControls *controls)
+{
+  g_object_unref (controls->labels);
+  g_object_unref (controls->units);
+  g_string_chunk_free (controls->paths);
+  g_free (controls);
+}
+
+GtkWidget *
+gpuf_controls_get_widget (const GpufControls *controls)
+{
+  return controls->widget;
+}
+
+const GpufSettings *
+gpuf_controls_get_settings (const GpufControls *controls)
+{
+  return &controls->settings;
+}
+
+void
+gpuf_controls_set_settings (GpufControls *controls, const GpufSettings *settings)
+{
+  show_settings (controls, settings);
+  controls->changed (controls->data);
+}
+
+void
+gpuf_controls_commit (GpufControls *controls)
+{
+  for (const Control *control = controls->items; control < controls->items + controls->count;
+       control++)
+    if (GTK_IS_SPIN_BUTTON (control->input) && gtk_widget_is_focus (control->input))
+      gtk_spin_button_update (GTK_SPIN_BUTTON (control->input));
+}

@@ -1,0 +1,195 @@
+#include "ui/panel.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "ui/preferences.h"
+#include "ui/previewer.h"
+
+#define GROUP "window"
+
+#define USUAL_WIDTH    1200
+#define USUAL_HEIGHT   800
+#define CONTROLS_WIDTH 330
+#define HELP_CHARS     60
+#define SPACING        12
+
+struct GpufPanel
+{
+  GtkDialog     *dialog;
+  GtkWidget     *column;
+  GpufControls  *controls;
+  GpufPreviewer *previewer;
+  GHookFunc      changed;
+  gpointer       data;
+};
+
+static gboolean
+has_work (const GpufSettings *settings)
+{
+  for (guint i = 0; i < settings->filter->n_own_params; i++)
+    if (settings->values[i].path)
+      return TRUE;
+
+  return ! settings->filter->writes_files;
+}
+
+static void
+follow_controls (const GpufPanel *panel)
+{
+  const GpufSettings *settings = gpuf_controls_get_settings (panel->controls);
+
+  gtk_dialog_set_response_sensitive (panel->dialog, GTK_RESPONSE_OK, has_work (settings));
+  if (panel->previewer)
+    gpuf_previewer_set_settings (panel->previewer, settings);
+}
+
+static void
+announce (gpointer data)
+{
+  const GpufPanel *panel = data;
+
+  follow_controls (panel);
+  if (panel->changed)
+    panel->changed (panel->data);
+}
+
+static gint
+choose_length (GKeyFile *preferences, const gchar *key, gint usual, gint most)
+{
+  const gint kept = g_key_file_get_integer (preferences, GROUP, key, NULL);
+
+  return kept > 0 ? MIN (kept, most) : MIN (usual, most * 9 / 10);
+}
+
+static void
+restore_size (GtkWindow *window)
+{
+  g_autoptr (GKeyFile) preferences = gpuf_preferences_load ();
+  const GdkRectangle area          = gpuf_get_work_area ();
+
+  gtk_window_set_default_size (window,
+                               choose_length (preferences, "width", USUAL_WIDTH, area.width),
+                               choose_length (preferences, "height", USUAL_HEIGHT, area.height));
+}
+
+static void
+remember_size (GtkWindow *window)
+{
+  g_autoptr (GKeyFile) preferences = gpuf_preferences_load ();
+  gint width, height;
+
+  gtk_window_get_size (window, &width, &height);
+  g_key_file_set_integer (preferences, GROUP, "width", width);
+  g_key_file_set_integer (preferences, GROUP, "height", height);
+
+  /* A forgotten size is not worth a message. */
+  gpuf_preferences_save (preferences, NULL);
+}
+
+static GtkWidget *
+add_preview (GpufPanel *panel, const GpufSubject *subject)
+{
+  GtkWidget *row   = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
+  GtkWidget *rows  = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING / 2);
+  GtkWidget *strut = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
+
+  panel->previewer = gpuf_previewer_new (subject, gpuf_controls_get_settings (panel->controls));
+
+  /* GTK 2 would take a size request on the column itself as its greatest width too. */
+  gtk_widget_set_size_request (strut, CONTROLS_WIDTH, 0);
+  gtk_box_pack_end (GTK_BOX (panel->column), strut, FALSE, FALSE, 0);
+
+  gtk_box_pack_start (GTK_BOX (row), gpuf_previewer_get_widget (panel->previewer), TRUE, TRUE, 0);
+  gtk_box_pack_start (GTK_BOX (row), panel->column, FALSE, FALSE, 0);
+  gtk_box_pack_start (GTK_BOX (rows), row, TRUE, TRUE, 0);
+  gtk_box_pack_start (GTK_BOX (rows), gpuf_previewer_get_status (panel->previewer), FALSE, FALSE,
+                      0);
+
+  restore_size (GTK_WINDOW (panel->dialog));
+  return rows;
+}
+
+/* With no picture to show what the filter does, words must. */
+static GtkWidget *
+add_help (const GpufPanel *panel, const GpufFilter *filter)
+{
+  GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
+
+  gtk_box_pack_start (GTK_BOX (rows), gpuf_note_new (_(filter->help), HELP_CHARS), FALSE, FALSE,
+                                                     0);
+  gtk_box_pack_start (GTK_BOX (rows), panel->column, TRUE, TRUE, 0);
+
+  return rows;
+}
+
+GtkWidget *
+gpuf_note_new (const gchar *text, gint width_in_chars)
+{
+  GtkWidget *label = gtk_label_new (text);
+
+  gtk_label_set_xalign (GTK_LABEL (label), 0.0F);
+  gtk_label_set_line_wrap (GTK_LABEL (label), TRUE);
+  gtk_label_set_width_chars (GTK_LABEL (label), width_in_chars);
+  gtk_label_set_max_width_chars (GTK_LABEL (label), width_in_chars);
+  gimp_label_set_attributes (GTK_LABEL (label), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
+
+  return label;
+}
+
+GpufPanel *
+gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSubject *subject,
+                GHookFunc changed, gpointer data)
+{
+  const GpufFormat format = subject ? subject->pixels[0].format : (GpufFormat){ GPUF_TYPE_U8, 4 };
+  GpufPanel       *panel  = g_new0 (GpufPanel, 1);
+  GtkWidget       *area   = gtk_dialog_get_content_area (dialog);
+  GtkWidget       *content;
+
+  panel->dialog   = dialog;
+  panel->column   = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING / 2);
+  panel->controls = gpuf_controls_new (settings, format, announce, panel);
+  panel->changed  = changed;
+  panel->data     = data;
+  gtk_box_pack_start (GTK_BOX (panel->column), gpuf_controls_get_widget (panel->controls), FALSE,
+                      FALSE, 0);
+
+  content = subject ? add_preview (panel, subject) : add_help (panel, settings->filter);
+
+  /* GimpProcedureDialog brings its own border. */
+  if (gtk_container_get_border_width (GTK_CONTAINER (area)) < SPACING)
+    gtk_container_set_border_width (GTK_CONTAINER (content), SPACING);
+
+  gtk_box_pack_start (GTK_BOX (area), content, TRUE, TRUE, 0);
+  gtk_widget_show_all (content);
+  follow_controls (panel);
+
+  return panel;
+}
+
+void
+gpuf_panel_free (GpufPanel *panel)
+{
+  if (panel->previewer)
+    remember_size (GTK_WINDOW (panel->dialog));
+
+  /* No main loop runs while the filter does, so the window would linger. */
+  gtk_widget_destroy (GTK_WIDGET (panel->dialog));
+  gdk_display_flush (gdk_display_get_default ());
+
+  g_clear_pointer (&panel->previewer, gpuf_previewer_free);
+  gpuf_controls_free (panel->controls);
+  g_free (panel);
+}
+
+GpufControls *
+gpuf_panel_get_controls (const GpufPanel *panel)
+{
+  return panel->controls;
+}
+
+void
+gpuf_panel_add_option (GpufPanel *panel, GtkWidget *option)
+{
+  gtk_box_pack_end (GTK_BOX (panel->column), option, FALSE, FALSE, 0);
+  gtk_widget_show_all (option);
+}
