@@ -105,18 +105,31 @@ get_exponent (gdouble sigma)
   return (gfloat) (-0.5 / G_LN2 / (sigma * sigma));
 }
 
+static const gchar *
+choose_kernel (const GpufBilateralArgs *args, gboolean bytes)
+{
+  if (gpuf_colors (args->tile.src.format.channels) == 1)
+    return "euclidean";
+  if (args->manhattan)
+    return "manhattan";
+
+  return bytes && args->range >= get_exponent (GPUF_BILATERAL_FOLDED_SIGMA) ? "folded"
+                                                                            : "euclidean";
+}
+
 static void
 iterate (GpufRun *run, const GpufBilateralArgs *args)
 {
   const GpufImage *src = &args->tile.src, *dst = &args->tile.dst;
   const gboolean   bytes = src->format.type == GPUF_TYPE_U8 && dst->format.type == GPUF_TYPE_U8 &&
                          args->radius <= GPUF_BILATERAL_BYTES_RADIUS;
-  const gint    rows = bytes ? GPUF_BILATERAL_BYTES_ROWS : GPUF_BILATERAL_FLOATS_ROWS;
+  const gint rows =
+      bytes ? GPUF_BILATERAL_BYTES_ROWS (src->format.channels) : GPUF_BILATERAL_FLOATS_ROWS;
   const gdouble side = 2.0 * args->radius + 1.0;
 
   const GpufCudaStep step = {
     .module = "bilateral",
-    .kernel = args->manhattan && src->format.channels >= 3 ? "manhattan" : "euclidean",
+    .kernel = choose_kernel (args, bytes),
     .format = gpuf_format (bytes ? GPUF_TYPE_U8 : GPUF_TYPE_FLOAT, src->format.channels),
     .args   = args,
     .n_items =

@@ -21,10 +21,10 @@ fma_with_denormals (float a, float b, float c)
  * none converts a colour: the bits of a whole number under 2^24, read as a float, are that number
  * times 2^-149, for which weights that are 2^100 too large make up.
  */
-template <int kChannels, bool kManhattan>
+template <int kChannels, bool kManhattan, bool kFolded = false>
 struct Bytes
 {
-  static constexpr int   kRows    = GPUF_BILATERAL_BYTES_ROWS * GPUF_WARP / GPUF_BLOCK;
+  static constexpr int   kRows    = GPUF_BILATERAL_BYTES_ROWS (kChannels) * GPUF_WARP / GPUF_BLOCK;
   static constexpr int   kSpan    = 2 * GPUF_BILATERAL_BYTES_RADIUS + 1;
   static constexpr int   kColors  = kChannels < 3 ? 1 : 3;
   static constexpr bool  kAlpha   = kChannels % 2 == 0;
@@ -87,6 +87,15 @@ struct Bytes
         colors[c] = c == kColors - 1 ? word : word & 0xffffff >> 8 * (2 - c);
   }
 
+  /* A distance arrives as the float 2^23 + distance. Folding the 2^23 into the spatial exponent
+   * saves one instruction of a tap's nine, but rounds that exponent: see
+   * GPUF_BILATERAL_FOLDED_SIGMA.
+   */
+  static GPUF_DEVICE float prepare (float spatial, float range)
+  {
+    return kFolded ? fmaf (-range, __uint_as_float (kWhole), spatial) : spatial;
+  }
+
   GPUF_DEVICE void weigh (const Bytes &centre, float range, float spatial, float *sums) const
   {
     uint32_t squared;
@@ -105,8 +114,9 @@ struct Bytes
         squared = __dp4a (apart, apart, (uint32_t) kWhole);
       }
 
-    const float weight =
-        exp2f (fmaf (__uint_as_float (squared) - __uint_as_float (kWhole), range, spatial));
+    const float distance =
+        kFolded ? __uint_as_float (squared) : __uint_as_float (squared) - __uint_as_float (kWhole);
+    const float weight = exp2f (fmaf (distance, range, spatial));
 
     sums[kColors] = fmaf (weight, alpha, sums[kColors]);
     GPUF_UNROLL
@@ -204,6 +214,11 @@ struct Floats
     pixel = staged;
   }
 
+  static GPUF_DEVICE float prepare (float spatial, float)
+  {
+    return spatial;
+  }
+
   GPUF_DEVICE void weigh (const Floats &centre, float range, float spatial, float *sums) const
   {
     float difference[kColors], distance = 0.0f;
@@ -254,7 +269,8 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
   constexpr int kRows = Pixel::kRows;
 
   const float of_column = fmaf (args.spatial, (float) (dx * dx), Pixel::kBoost);
-  float       offset    = (float) dy;
+  const float unit      = sqrtf (-args.spatial);
+  float       offset    = (float) dy * unit;
   Pixel       pixels[kRows];
 
   GPUF_UNROLL
@@ -266,7 +282,7 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
       GPUF_UNROLL
       for (int turn = 0; turn < kRows; turn++)
         {
-          const float spatial = fmaf (offset * offset, args.spatial, of_column);
+          const float spatial = Pixel::prepare (fmaf (-offset, offset, of_column), args.range);
 
           pixels[(turn + kRows - 1) % kRows].take (column[(turn + kRows - 1) * kPitch]);
 
@@ -277,7 +293,7 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
           /* A whole column has an odd number of taps. */
           if ((Pixel::kInParts || turn % 2 == 0) && count == turn + 1)
             return;
-          offset += 1.0f;
+          offset += unit;
         }
     }
 }
@@ -369,7 +385,7 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
 }
 
 #define KERNELS(distance, manhattan, channels)                                                     \
-  GPUF_KERNEL (distance##_U8_##channels, GpufBilateralArgs, GPUF_BLOCK, channels == 4 ? 2 : 3,     \
+  GPUF_KERNEL (distance##_U8_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                         \
                filter_block<Bytes<channels, manhattan>>)                                           \
   GPUF_KERNEL (distance##_FLOAT_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                      \
                filter_block<Floats<channels, manhattan>>)
@@ -380,3 +396,6 @@ KERNELS (euclidean, false, 3)
 KERNELS (euclidean, false, 4)
 KERNELS (manhattan, true, 3)
 KERNELS (manhattan, true, 4)
+
+GPUF_KERNEL (folded_U8_3, GpufBilateralArgs, GPUF_BLOCK, 2, filter_block<Bytes<3, false, true>>)
+GPUF_KERNEL (folded_U8_4, GpufBilateralArgs, GPUF_BLOCK, 2, filter_block<Bytes<4, false, true>>)

@@ -23,9 +23,12 @@ typedef struct
 #define GPUF_BILATERAL_LEAST_WEIGHT 1e-21f
 
 /* A GPU block makes a warp's width by so many rows, from windows that are at most so large. */
-#define GPUF_BILATERAL_BYTES_ROWS   64
-#define GPUF_BILATERAL_BYTES_RADIUS 32
-#define GPUF_BILATERAL_FLOATS_ROWS  32
+#define GPUF_BILATERAL_BYTES_ROWS(channels) ((channels) == 4 ? 64 : 96)
+#define GPUF_BILATERAL_BYTES_RADIUS         24
+#define GPUF_BILATERAL_FLOATS_ROWS          32
+
+/* From this range sigma up, the GPU's shortcut for 8-bit colour keeps weights within 0.04%. */
+#define GPUF_BILATERAL_FOLDED_SIGMA 20.0
 
 #ifdef GPUF_CPU_DECLARE
 GPUF_CPU_DECLARE (gpuf_bilateral_cpu, (GpufRun * run, const GpufBilateralArgs *args));

@@ -79,13 +79,12 @@ find_edges (GpufRun *run, const GpufTile *tile, gconstpointer data)
     .bias      = (gfloat) ((is_signed ? 0.5 * gpuf_white (format.type) : 0.0) + nudge),
   };
   const GpufCudaStep step = {
-    .module = "sobel",
-    .kernel = "edges",
-    .format = format,
-    .args   = &args,
-    .n_items =
-        (gsize) gpuf_div_up (tile->dst.width, GPUF_SOBEL_COLUMNS (format.type, format.channels)) *
-        (gsize) gpuf_div_up (tile->dst.height, GPUF_SOBEL_ROWS),
+    .module  = "sobel",
+    .kernel  = "edges",
+    .format  = format,
+    .args    = &args,
+    .n_items = (gsize) gpuf_div_up (tile->dst.width, 4) *
+               (gsize) gpuf_div_up (tile->dst.height, GPUF_SOBEL_ROWS),
     .item_threads = 1,
     .cost         = 100.0 * GPUF_SOBEL_ROWS * format.channels,
   };

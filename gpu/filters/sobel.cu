@@ -7,15 +7,14 @@ template <GpufType kType, int kChannels>
 struct Walk
 {
   static constexpr int kColors = kChannels < 3 ? 1 : 3;
-  static constexpr int kPixels = GPUF_SOBEL_COLUMNS (kType, kChannels);
-  static constexpr int kQuads  = kPixels / 4;
+  static constexpr int kPixels = 4;
 
   typedef GpufQuad<kType, kChannels>  Quad;
   typedef GpufPixel<kType, kChannels> Pixel;
 
   struct Loaded
   {
-    Quad  quads[kQuads];
+    Quad  quad;
     Pixel sides[2];
   };
 
@@ -28,30 +27,22 @@ struct Walk
   const GpufSobelArgs  &args;
   const int             x;
   const int             sides[2];
-  const GpufQuadColumns columns[2];
+  const GpufQuadColumns columns;
 
   GPUF_DEVICE
   Walk (const GpufSobelArgs &all, int first)
       : args (all), x (first), sides{ gpuf_source_column (&all.tile, x - 1),
                                       gpuf_source_column (&all.tile, x + kPixels) },
-        columns{ { all.tile.x + x, all.tile.src.width, all.tile.border },
-                 { all.tile.x + x + 4, all.tile.src.width, all.tile.border } }
+        columns (all.tile.x + x, all.tile.src.width, all.tile.border)
   {
   }
 
   GPUF_DEVICE Loaded load (int y) const
   {
     const uint8_t *row = gpuf_source_row (&args.tile, y);
-    Loaded         loaded;
 
-    loaded.sides[0] = ((const Pixel *) row)[sides[0]];
-    loaded.sides[1] = ((const Pixel *) row)[sides[1]];
-
-    GPUF_UNROLL
-    for (int i = 0; i < kQuads; i++)
-      loaded.quads[i] = Quad (row, columns[i]);
-
-    return loaded;
+    return { Quad::likely_aligned (row, columns),
+             { ((const Pixel *) row)[sides[0]], ((const Pixel *) row)[sides[1]] } };
   }
 
   static GPUF_DEVICE Shades shade (const Loaded &loaded)
@@ -71,14 +62,13 @@ struct Walk
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
       {
-        const Quad &quad = loaded.quads[i / 4];
 
-        shades.alphas[i] = quad.get (i % 4, kChannels - 1);
+        shades.alphas[i] = loaded.quad.get (i, kChannels - 1);
 
         GPUF_UNROLL
         for (int c = 0; c < kColors; c++)
-          shades.colors[c][i + 1] =
-              gpuf_shade (format, quad.get_float (i % 4, c), quad.get_float (i % 4, kChannels - 1));
+          shades.colors[c][i + 1] = gpuf_shade (format, loaded.quad.get_float (i, c),
+                                                loaded.quad.get_float (i, kChannels - 1));
       }
 
     return shades;
@@ -87,7 +77,7 @@ struct Walk
   template <bool kMagnitude>
   GPUF_DEVICE void store (int y, const Shades &above, const Shades &row, const Shades &below) const
   {
-    Quad out[kQuads];
+    Quad out;
 
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
@@ -100,15 +90,13 @@ struct Walk
             const float result =
                 gpuf_sobel_result (&args, kType == GPUF_TYPE_FLOAT, kMagnitude, gradient);
 
-            out[i / 4].set (i % 4, c, gpuf_encode (kType, result));
+            out.set (i, c, gpuf_encode (kType, result));
           }
         if (gpuf_has_alpha (kChannels))
-          out[i / 4].set (i % 4, kChannels - 1, row.alphas[i]);
+          out.set (i, kChannels - 1, row.alphas[i]);
       }
 
-    GPUF_UNROLL
-    for (int i = 0; i < kQuads; i++)
-      out[i].store (args.tile.dst, x + 4 * i, y);
+    out.store (args.tile.dst, x, y);
   }
 
   template <bool kMagnitude>
@@ -138,7 +126,7 @@ template <GpufType kType, int kChannels>
 static GPUF_DEVICE void
 sobel (const GpufSobelArgs &args, unsigned item)
 {
-  constexpr int kPixels = GPUF_SOBEL_COLUMNS (kType, kChannels);
+  constexpr int kPixels = Walk<kType, kChannels>::kPixels;
 
   const unsigned               across = (unsigned) gpuf_div_up (args.tile.dst.width, kPixels);
   const int                    top    = (int) (item / across) * GPUF_SOBEL_ROWS;
@@ -151,7 +139,10 @@ sobel (const GpufSobelArgs &args, unsigned item)
 }
 
 #define SOBEL(type, channels)                                                                      \
-  GPUF_KERNEL (edges_##type##_##channels, GpufSobelArgs, 1, channels < 3 ? 3 : 2,                  \
+  GPUF_KERNEL (edges_##type##_##channels, GpufSobelArgs, 1,                                        \
+               channels == 1   ? 4                                                                 \
+               : channels == 2 ? 3                                                                 \
+                               : 2,                                                                \
                sobel<GPUF_TYPE_##type, channels>)
 
 GPUF_EACH_FORMAT (SOBEL)

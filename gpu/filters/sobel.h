@@ -12,9 +12,8 @@ typedef struct
   float    bias;
 } GpufSobelArgs;
 
-/* What a GPU thread makes. Rows are padded far enough for eight small pixels. */
-#define GPUF_SOBEL_ROWS                    15
-#define GPUF_SOBEL_COLUMNS(type, channels) ((type) != GPUF_TYPE_FLOAT && (channels) == 1 ? 8 : 4)
+/* Rows that a GPU thread walks down. */
+#define GPUF_SOBEL_ROWS 15
 
 GPUF_INLINE float
 gpuf_sobel_result (const GpufSobelArgs *args, bool is_float, bool magnitude, GpufGradient gradient)

@@ -35,6 +35,7 @@ static const Target targets[] = {
   { "bilateral:u8:rgb" BILATERAL_3, 4, NULL },
   { "bilateral:u8:rgb" BILATERAL_7, 5, NULL },
   { "bilateral:u8:rgb" BILATERAL_15, 5, NULL },
+  { "bilateral:u8:rgb" BILATERAL_7 ":sigma-range=10", 0, NULL },
   { "bilateral:u8:rgb", 0, NULL },
   { "canny:u8:rgb", 0, NULL },
   { "local-statistics:u8:rgb", 0, NULL },
