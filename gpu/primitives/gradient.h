@@ -34,11 +34,13 @@ gpuf_gradient_squared (GpufGradient gradient)
 GPUF_INLINE float
 gpuf_gradient_length (GpufGradient gradient)
 {
-  const bool  huge  = fabsf (gradient.x) + fabsf (gradient.y) > 1e18f;
-  const float scale = huge ? 1e-20f : 1.0f;
+  const bool huge = fabsf (gradient.x) + fabsf (gradient.y) > 1e18f;
+
+  /* Given a plain choice, compilers work out both sides, and the unused one is a slow denormal. */
+  const float scale = gpuf_select (huge, 0x1p-66f, 1.0f);
 
   gradient.x *= scale;
   gradient.y *= scale;
 
-  return sqrtf (gpuf_gradient_squared (gradient)) * (huge ? 1e20f : 1.0f);
+  return sqrtf (gpuf_gradient_squared (gradient)) * gpuf_select (huge, 0x1p66f, 1.0f);
 }
