@@ -291,6 +291,9 @@ gpuf_init_gegl (GimpRunMode run_mode)
   if (run_mode != GIMP_RUN_INTERACTIVE)
     g_setenv ("GEGL_PATH", G_SEARCHPATH_SEPARATOR_S, TRUE);
 
+  /* CUDA starts and stops sooner without the queues that many streams would need. */
+  g_setenv ("CUDA_DEVICE_MAX_CONNECTIONS", "1", FALSE);
+
   gegl_init (NULL, NULL);
 }
 

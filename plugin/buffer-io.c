@@ -157,17 +157,36 @@ write_stored (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels,
   gegl_buffer_set (io->output, cell, 0, io->access, pixels, (gint) stride);
 }
 
+/* babl's vector code rounds unlike the code for unaligned or left-over pixels. So that a result
+ * does not depend on how the layer was cut, every conversion is of an aligned, whole Row.
+ */
+typedef struct
+{
+  _Alignas(64) guint8 bytes[sizeof (gdouble) * 4 * CELL_WIDTH];
+} Row;
+
+static void
+convert_row (const Babl *fish, const Row *from, Row *to, gint width)
+{
+  babl_process (fish, from->bytes, to->bytes, (width + 63) / 64 * 64);
+}
+
 static void
 read_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
 {
   const Babl        *decode     = babl_fish (io->stored, io->working);
   const gsize        stored_row = row_size (io->stored, cell->width);
   g_autofree guint8 *stored     = g_malloc (stored_row * cell->height);
+  Row                encoded    = { 0 }, decoded;
 
   read_stored (io, cell, stored, stored_row);
 
   for (gint y = 0; y < cell->height; y++)
-    babl_process (decode, stored + stored_row * y, pixels + stride * y, cell->width);
+    {
+      memcpy (encoded.bytes, stored + stored_row * y, stored_row);
+      convert_row (decode, &encoded, &decoded, cell->width);
+      memcpy (pixels + stride * y, decoded.bytes, row_size (io->working, cell->width));
+    }
 }
 
 /* A conversion there and back is not exact, so a sample that the filter left alone keeps the
@@ -176,15 +195,13 @@ read_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixel
 static void
 write_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixels, gsize stride)
 {
-  const Babl         *decode      = babl_fish (io->stored, io->working);
-  const Babl         *encode      = babl_fish (io->working, io->stored);
-  const gsize         stored_row  = row_size (io->stored, cell->width);
-  const gsize         n_samples   = row_size (io->working, cell->width) / sizeof (gfloat);
-  const gsize         sample_size = stored_row / n_samples;
-  g_autofree guint8  *stored      = g_malloc (stored_row * cell->height);
-  g_autofree guint8  *encoded     = g_malloc (stored_row);
-  g_autofree guint32 *bits_before = g_new (guint32, n_samples);
-  g_autofree guint32 *bits_after  = g_new (guint32, n_samples);
+  const Babl        *decode      = babl_fish (io->stored, io->working);
+  const Babl        *encode      = babl_fish (io->working, io->stored);
+  const gsize        stored_row  = row_size (io->stored, cell->width);
+  const gsize        n_samples   = row_size (io->working, cell->width) / sizeof (gfloat);
+  const gsize        sample_size = stored_row / n_samples;
+  g_autofree guint8 *stored      = g_malloc (stored_row * cell->height);
+  Row                encoded = { 0 }, after = { 0 }, before;
 
   read_stored (io, cell, stored, stored_row);
 
@@ -192,15 +209,17 @@ write_converted (const GpufBufferIo *io, const GeglRectangle *cell, guint8 *pixe
     {
       guint8 *row = stored + stored_row * y;
 
-      memcpy (bits_after, pixels + stride * y, n_samples * sizeof (gfloat));
-      babl_process (decode, row, bits_before, cell->width);
-      babl_process (encode, bits_after, encoded, cell->width);
+      memcpy (encoded.bytes, row, stored_row);
+      memcpy (after.bytes, pixels + stride * y, n_samples * sizeof (gfloat));
+      convert_row (decode, &encoded, &before, cell->width);
+      convert_row (encode, &after, &encoded, cell->width);
 
       for (gsize i = 0; i < n_samples; i++)
-        if (bits_after[i] == bits_before[i])
-          memcpy (encoded + sample_size * i, row + sample_size * i, sample_size);
+        if (memcmp (after.bytes + sizeof (gfloat) * i, before.bytes + sizeof (gfloat) * i,
+                    sizeof (gfloat)) == 0)
+          memcpy (encoded.bytes + sample_size * i, row + sample_size * i, sample_size);
 
-      memcpy (row, encoded, stored_row);
+      memcpy (row, encoded.bytes, stored_row);
     }
 
   write_stored (io, cell, stored, stored_row);

@@ -79,23 +79,16 @@ map_axes (SpanFunc func, const GpufSettings *settings, const GeglRectangle *laye
                           (gint) (y.end - y.start) };
 }
 
-/* GObject lets a NaN through to a property, and such settings have no reach. */
-static gboolean
-has_reach (const GpufSettings *settings)
-{
-  return gpuf_settings_validate (settings, NULL);
-}
-
 GeglRectangle
 gpuf_region_get_reached (const GpufSettings *settings, const GeglRectangle *layer,
                          const GeglRectangle *rect)
 {
-  return has_reach (settings) ? map_axes (get_reached_span, settings, layer, rect) : *rect;
+  return map_axes (get_reached_span, settings, layer, rect);
 }
 
 GeglRectangle
 gpuf_region_get_worthwhile (const GpufSettings *settings, const GeglRectangle *layer,
                             const GeglRectangle *rect)
 {
-  return has_reach (settings) ? map_axes (get_worthwhile_span, settings, layer, rect) : *rect;
+  return map_axes (get_worthwhile_span, settings, layer, rect);
 }

@@ -83,8 +83,6 @@ gpuf_render (const GpufChunk *chunk, GError **error)
 
   if (! gegl_rectangle_intersect (&rect, &chunk->rect, &chunk->layer))
     return TRUE;
-  if (! gpuf_settings_validate (&job.settings, error))
-    return FALSE;
 
   if (gpuf_region_is_endless (&chunk->layer))
     {

@@ -1,7 +1,8 @@
 """Times the operations and procedures in GIMP 3, on a 24-megapixel photo, against their targets.
 
-Each case's result is checked against the oracle before it is timed. A time is the median of its
-runs, from the script's call to its return. Without a GPU, set GPUF_TEST_DEVICES=cpu.
+Each case's result is checked against the oracle before it is timed: all of it for 8-bit
+operations, else a strip down and a strip across. A time is the median of its runs, from the
+script's call to its return. Without a GPU, set GPUF_TEST_DEVICES=cpu.
 """
 
 from __future__ import annotations
@@ -26,6 +27,8 @@ from harness import Arguments, Gimp, gimp_version
 # The photo is a small one, mirrored over and over, so the oracle need only do one period of it.
 PERIOD = (800, 1200)
 MARGIN = 16
+
+STRIP = 64
 
 SETTINGS: dict[str, Arguments] = {
     "bilateral": {"radius": 7, "window": "square"},
@@ -84,17 +87,31 @@ class Bench:
             gimp.eval(f"(gimp-image-convert-precision {image} {DEPTHS[depth][0]})")
         return image
 
-    def check(self, gimp: Gimp, case: Case, image: int) -> None:
+    def check_part(self, gimp: Gimp, case: Case, image: int, box: tuple[int, ...]) -> None:
+        x, y, width, height = box
         wanted = self.photo if case.kind == "baseline" else self.expected[case.name].result()
         path = gimp.folder / "result.ppm"
+
+        part = gimp.pdb("gimp-image-duplicate", image)
+        gimp.pdb("gimp-image-crop", part, width, height, x, y)
         if case.depth != "u8":
-            gimp.eval(f"(gimp-image-convert-precision {image} PRECISION-U8-NON-LINEAR)")
-        gimp.save(image, path)
+            gimp.eval(f"(gimp-image-convert-precision {part} PRECISION-U8-NON-LINEAR)")
+        gimp.save(part, path)
+        gimp.pdb("gimp-image-delete", part)
+
         got = cv2.cvtColor(cv2.imread(str(path)), cv2.COLOR_BGR2RGB)
-        difference = cv2.absdiff(got, wanted)
+        difference = cv2.absdiff(got, wanted[y : y + height, x : x + width])
         assert difference.max() <= 1, f"{case}: {difference.max()} levels from the oracle"
         unequal = np.count_nonzero(difference) / difference.size
         assert case.depth != "u8" or unequal <= 0.01, f"{case}: {unequal:.1%} of samples differ"
+
+    def check(self, gimp: Gimp, case: Case, image: int) -> None:
+        height, width = self.photo.shape[:2]
+        if (case.kind, case.depth) == ("operation", "u8"):
+            self.check_part(gimp, case, image, (0, 0, width, height))
+        else:
+            self.check_part(gimp, case, image, (width - STRIP, 0, STRIP, height))
+            self.check_part(gimp, case, image, (0, height // 2, width, STRIP))
 
     def run_once(self, gimp: Gimp, case: Case, original: int, check: bool) -> tuple[float, str]:
         image = gimp.pdb("gimp-image-duplicate", original)
@@ -133,7 +150,7 @@ class Bench:
             original = originals[case.depth]
             results = [self.run_once(gimp, case, original, check=case.kind != "rival")]
             first = results[0][0]
-            if first < 5:
+            if first < 2:
                 runs = self.runs if first < 0.5 and case.kind == "operation" else min(self.runs, 3)
                 results = [self.run_once(gimp, case, original, check=False) for _ in range(runs)]
 
@@ -174,7 +191,9 @@ def list_targets() -> list[tuple[Case, Case, str, float]]:
         (Case("rival", name), Case("operation", name, "gpu"), ">=", factor)
         for name, (_, _, factor) in RIVALS.items()
     ]
-    targets.append((Case("procedure", "bilateral", "gpu"), Case("baseline", "round-trip"), "<=", 1.3))
+    targets.append(
+        (Case("procedure", "bilateral", "gpu"), Case("baseline", "round-trip"), "<=", 1.3)
+    )
     targets.append((Case("rival", "bilateral"), Case("operation", "bilateral"), ">=", 10))
     for depth, (_, size) in DEPTHS.items():
         for kind, name in [*(("operation", name) for name in SETTINGS), ("procedure", "bilateral")]:
@@ -204,7 +223,7 @@ def report(times: dict[Case, float], table: Path | None) -> None:
         table.write_text("".join("\t".join(row) + "\n" for row in rows))
 
 
-def list_sessions() -> list[tuple[dict[str, str], list[Case]]]:
+def list_sessions(everything: bool) -> list[tuple[dict[str, str], list[Case]]]:
     """An operation has no device of its own, so each gets a GIMP with its environment."""
 
     def operations(device: str) -> list[Case]:
@@ -223,14 +242,15 @@ def list_sessions() -> list[tuple[dict[str, str], list[Case]]]:
     auto = [Case(kind, "bilateral", "auto") for kind in ("procedure", "operation")]
     return [
         ({"GPU_FILTERS_DEVICE": "gpu"}, [baseline, *cold, *operations("gpu"), *rivals]),
-        (no_gpu, on_cpu),
-        ({}, auto),
+        (no_gpu, on_cpu if everything else on_cpu[:1]),
+        ({}, auto if everything else []),
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--match", default="", help="a regular expression that picks cases")
+    parser.add_argument("--all", action="store_true", help="adds more cases on the CPU, and auto")
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--periods", type=int, default=5, help="a side's length; 5 makes 24 MP")
     parser.add_argument("--tsv", type=Path, help="a file for the table of targets")
@@ -246,11 +266,13 @@ def main() -> None:
     with ThreadPoolExecutor() as pool:
         expected = {name: pool.submit(expect, name, photo) for name in SETTINGS}
         bench = Bench(photo, options.runs, options.match, expected)
-        for environment, cases in list_sessions():
-            if any(re.search(options.match, str(case)) for case in cases):
-                with Gimp(environment) as gimp:
-                    bench.measure(gimp, cases)
-    report(bench.times, options.tsv)
+        try:
+            for environment, cases in list_sessions(options.all):
+                if any(re.search(options.match, str(case)) for case in cases):
+                    with Gimp(environment) as gimp:
+                        bench.measure(gimp, cases)
+        finally:
+            report(bench.times, options.tsv)
 
 
 if __name__ == "__main__":

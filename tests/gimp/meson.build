@@ -5,8 +5,10 @@ endif
 gimp_series = '.'.join(gimp_dep.version().split('.')[0], gimp_dep.version().split('.')[1])
 gimp_console = find_program('gimp-console-' + gimp_series, 'gimp-console', required: false)
 gimp_window = find_program('gimp-' + gimp_series, 'gimp', required: false)
+gegl_command = find_program('gegl', required: false)
 
 gimp_test_env = {
+  'GPUF_TEST_GEGL': gegl_command.found() ? '"@0@"'.format(gegl_command.full_path()) : '',
   'GPUF_TEST_GIMP': gimp_console.found() ? '"@0@"'.format(gimp_console.full_path()) : 'gimp-console',
   'GPUF_TEST_GIMP_WINDOW': gimp_window.found() ? '"@0@"'.format(gimp_window.full_path()) : 'gimp',
   'GPUF_TEST_PLUG_IN': plug_in.full_path(),
