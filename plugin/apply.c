@@ -288,7 +288,7 @@ void
 gpuf_init_gegl (GimpRunMode run_mode)
 {
   /* Loading GEGL's operations takes a tenth of a second, and its buffers need none. */
-  if (run_mode != GIMP_RUN_INTERACTIVE)
+  if (run_mode == GIMP_RUN_NONINTERACTIVE)
     g_setenv ("GEGL_PATH", G_SEARCHPATH_SEPARATOR_S, TRUE);
 
   /* CUDA starts and stops sooner without the queues that many streams would need. */

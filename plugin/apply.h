@@ -12,7 +12,7 @@ typedef struct
   gsize               n_drawables;
 } GpufTarget;
 
-/* Comes first, before any thread starts. GEGL has operations only in an interactive run. */
+/* Comes first, before any thread starts. In a script's call, GEGL has no operations. */
 void gpuf_init_gegl (GimpRunMode run_mode);
 
 /* Whether the filter can take these drawables: ask before showing a dialog. */
