@@ -255,6 +255,14 @@ typedef struct
   GpufBorder border;
   bool       moments;
   bool       variances;
+
+  /* One thread could not get through a large window in time. So the results around each anchor are
+   * cut into segments, which start from each other's totals.
+   */
+  int       segments;
+  int       segment_length;
+  GpufImage totals;
+  bool      making_totals;
 } GpufMarchArgs;
 
 #define GPUF_TRANSPOSE_SIDE 32

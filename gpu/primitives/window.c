@@ -54,21 +54,33 @@ sum_integers (GpufRun *run, const gchar *module, GpufWindow *window)
 }
 
 static void
-march (GpufRun *run, const GpufMarchArgs *args, gboolean from_pixels)
+march (GpufRun *run, const GpufWindow *window, GpufMarchArgs *args, gboolean from_pixels)
 {
   const gint side    = 2 * args->radius + 1;
   const gint anchors = gpuf_div_up (args->out.height - 1, side) + 1;
+  const gint length  = side <= 64 ? side : side <= 1024 ? 32 : 64;
+  const gint lines   = anchors * gpuf_div_up (side, length);
 
   const GpufCudaStep step = {
     .module  = "window",
     .kernel  = from_pixels ? "march" : "march_planes",
     .format  = gpuf_format (GPUF_TYPE_FLOAT, from_pixels ? args->in.format.channels : 0),
     .args    = args,
-    .n_items = (gsize) args->out.width * (gsize) anchors * (from_pixels ? 1 : (gsize) args->planes),
+    .n_items = (gsize) args->out.width * (gsize) lines * (from_pixels ? 1 : (gsize) args->planes),
     .item_threads = 1,
-    .cost         = 80.0 * side * (from_pixels ? args->planes : 1),
+    .cost         = 100.0 * length * (from_pixels ? args->planes : 1),
   };
 
+  args->segments       = lines / anchors;
+  args->segment_length = length;
+  args->making_totals  = args->segments > 1;
+  if (args->making_totals)
+    {
+      args->totals = gpuf_window_alloc_means (run, window, args->out.width, 2 * lines);
+      gpuf_cuda_run (run, &step);
+    }
+
+  args->making_totals = FALSE;
   gpuf_cuda_run (run, &step);
 }
 
@@ -107,7 +119,7 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
     .variances = window->variances,
   };
 
-  march (run, &args, TRUE);
+  march (run, window, &args, TRUE);
 
   args.in  = args.out;
   args.out = gpuf_window_alloc_means (run, window, height, width);
@@ -118,7 +130,7 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
   args.out    = gpuf_window_alloc_means (run, window, height, tile->dst.width);
   args.first  = tile->x;
   args.origin = tile->x - tile->layer.x;
-  march (run, &args, FALSE);
+  march (run, window, &args, FALSE);
 
   window->means = args.out;
   step          = over_squares (module, "finish", window, &tile->dst);
