@@ -1,5 +1,5 @@
-/* For fdopen() and fileno(), which Windows has too. */
-#define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+/* For fdopen() and fileno(), which Windows has too, and for O_TMPFILE where there is one. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,13 +14,14 @@
 #define O_BINARY 0
 #endif
 
-#define MAX_LINKS   32
-#define HEADER_SIZE 128
+#define TEMPORARY_PREFIX ".gpu-filters-"
+#define MAX_LINKS        32
+#define HEADER_SIZE      128
 
 struct GpufNpyTable
 {
   gchar   *path;
-  gchar   *temporary;
+  gchar   *temporary; /* NULL while the file has no name */
   FILE    *file;
   gboolean replaces;
   gsize    pixel_size;
@@ -60,12 +61,45 @@ follow_links (const gchar *path)
   return followed;
 }
 
+#ifdef O_TMPFILE
+
+/* GIMP's Cancel kills the plug-in. A file without a name then vanishes by itself. */
+static gint
+open_unnamed (const gchar *folder, gint mode)
+{
+  return g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR)
+             ? g_open (folder, O_TMPFILE | O_WRONLY, mode)
+             : -1;
+}
+
+static gboolean
+give_name (GpufNpyTable *table, GError **error)
+{
+  g_autofree gchar *folder = g_path_get_dirname (table->path);
+  g_autofree gchar *unique = g_uuid_string_random ();
+  g_autofree gchar *name   = g_strconcat (folder, G_DIR_SEPARATOR_S TEMPORARY_PREFIX, unique, NULL);
+  g_autofree gchar *unnamed = g_strdup_printf ("/proc/self/fd/%d", fileno (table->file));
+
+  if (linkat (AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
+    return fail (table, errno, error);
+
+  table->temporary = g_steal_pointer (&name);
+  return TRUE;
+}
+
+#else
+
+#define open_unnamed(folder, mode) (-1)
+#define give_name(table, error)    FALSE
+
+#endif
+
 static gboolean
 create (GpufNpyTable *table, GError **error)
 {
   g_autofree gchar *folder = g_path_get_dirname (table->path);
   GStatBuf          old;
-  gint              descriptor;
+  gint              descriptor, mode;
 
   /* A rename would also replace what may not be written, or is no file. */
   table->replaces = g_stat (table->path, &old) == 0;
@@ -74,10 +108,15 @@ create (GpufNpyTable *table, GError **error)
   if (table->replaces && g_access (table->path, W_OK) != 0)
     return fail (table, errno, error);
 
-  table->temporary = g_build_filename (folder, ".gpu-filters-XXXXXX", NULL);
-  descriptor       = g_mkstemp_full (table->temporary, O_WRONLY | O_BINARY,
-                               table->replaces ? (gint) old.st_mode & 0777 : 0666);
-  table->file      = descriptor >= 0 ? fdopen (descriptor, "wb") : NULL;
+  mode       = table->replaces ? (gint) old.st_mode & 0777 : 0666;
+  descriptor = open_unnamed (folder, mode);
+  if (descriptor < 0)
+    {
+      table->temporary = g_build_filename (folder, TEMPORARY_PREFIX "XXXXXX", NULL);
+      descriptor       = g_mkstemp_full (table->temporary, O_WRONLY | O_BINARY, mode);
+    }
+
+  table->file = descriptor >= 0 ? fdopen (descriptor, "wb") : NULL;
   if (table->file)
     return TRUE;
 
@@ -137,17 +176,28 @@ gpuf_npy_table_free (GpufNpyTable *table)
   g_free (table);
 }
 
+/* Two paths may lead to one folder, so it goes by the system's own name for that. */
+static gchar *
+identify (const GpufNpyTable *table)
+{
+  g_autofree gchar *name = g_path_get_basename (table->path);
+  g_autofree gchar *path = g_path_get_dirname (table->path);
+  GStatBuf          folder;
+
+  if (g_stat (path, &folder) != 0 || folder.st_ino == 0)
+    return g_strdup (table->path);
+
+  return g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s", (guint64) folder.st_dev,
+                          (guint64) folder.st_ino, name);
+}
+
 gboolean
 gpuf_npy_table_same_file (const GpufNpyTable *a, const GpufNpyTable *b)
 {
-  g_autofree gchar *name_a  = g_path_get_basename (a->path);
-  g_autofree gchar *name_b  = g_path_get_basename (b->path);
-  g_autofree gchar *folder  = g_path_get_dirname (a->path);
-  g_autofree gchar *witness = g_path_get_basename (b->temporary);
-  g_autofree gchar *beside  = g_build_filename (folder, witness, NULL);
+  g_autofree gchar *first  = identify (a);
+  g_autofree gchar *second = identify (b);
 
-  /* Two paths may lead to one folder, in which case b's temporary file is in a's. */
-  return g_str_equal (name_a, name_b) && g_file_test (beside, G_FILE_TEST_EXISTS);
+  return g_str_equal (first, second);
 }
 
 gboolean
@@ -177,6 +227,9 @@ gpuf_npy_table_close (GpufNpyTable *table, GError **error)
   /* A crash soon after must not leave an empty file in place of the old one. */
   if (fflush (table->file) != 0 || (table->replaces && g_fsync (fileno (table->file)) != 0))
     return fail (table, errno, error);
+
+  if (! table->temporary && ! give_name (table, error))
+    return FALSE;
 
   return fclose (g_steal_pointer (&table->file)) == 0 || fail (table, errno, error);
 }

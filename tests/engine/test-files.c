@@ -187,9 +187,51 @@ test_failed_write_keeps_old_file (const Fixture *fixture)
   g_assert_cmpuint (fixture_remove_files (fixture), ==, 1);
 }
 
+typedef struct
+{
+  const Fixture *fixture;
+  guint          n_looks;
+} Watch;
+
+static void
+look_for_litter (gdouble fraction, gpointer data)
+{
+  Watch *watch = data;
+
+  if (fraction < 1.0)
+    {
+      g_assert_cmpuint (fixture_remove_files (watch->fixture), ==, 0);
+      watch->n_looks++;
+    }
+}
+
+/* GIMP's Cancel kills the plug-in, so whatever is in the folder midway would stay there. */
+static void
+test_nothing_to_leave_behind (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, RGB_U8, 60, 40);
+  Watch watch              = { fixture, 0 };
+
+  const GpufJob job = {
+    .settings      = fixture_defaults (fixture, gpuf_filter_find ("integral-image")),
+    .format        = source->image.format,
+    .width         = source->image.width,
+    .height        = source->image.height,
+    .source        = { .pixels = source->image.pixels, .stride = source->image.stride },
+    .budget        = TINY_BUDGET,
+    .progress      = look_for_litter,
+    .progress_data = &watch,
+  };
+
+  g_assert_true (gpuf_job_run (&job, NULL, NULL));
+  g_assert_cmpuint (watch.n_looks, >, 10);
+  g_assert_cmpuint (fixture_remove_files (fixture), ==, 2);
+}
+
 void
 add_file_tests (void)
 {
+  add_backend_test (WEIGHT_LIGHT, "files/nothing-to-leave-behind", test_nothing_to_leave_behind);
   add_backend_test (WEIGHT_LIGHT, "files/counting-table", test_counting_table);
   add_backend_test (WEIGHT_LIGHT, "files/every-width", test_every_width);
   add_backend_test (WEIGHT_LIGHT, "files/headers", test_headers);

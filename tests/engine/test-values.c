@@ -199,6 +199,32 @@ test_weight_table_is_not_overrun (const Fixture *fixture)
     }
 }
 
+/* Scaling a float layer can leave alpha just below zero. */
+static void
+test_negative_alpha_has_no_weight (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = layer_new_flat ((GpufFormat){ GPUF_TYPE_FLOAT, 2 }, 3, 1, 0.5);
+  g_autoptr (Layer) result = NULL;
+
+  layer_set (source, 1, 0, 0, 0.55);
+  layer_set (source, 1, 0, 1, -0.25);
+  result = fixture_filter (fixture, source, "bilateral");
+
+  g_assert_cmpfloat (layer_get (result, 0, 0, 0), ==, 0.5);
+  g_assert_cmpfloat (layer_get (result, 1, 0, 1), ==, -0.25);
+}
+
+/* With the fewest taps to average over, rounded weights would show first. */
+static void
+test_weights_are_fine_enough (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = content_new_layer (COLORS_PHOTO, RGB_U8, 160, 100);
+
+  for (gint sigma = 19; sigma <= 21; sigma++)
+    layer_free (
+        fixture_filter (fixture, source, "bilateral sigma-spatial=0.7 sigma-range=%d", sigma));
+}
+
 static Layer *
 new_step (gdouble left, gdouble right)
 {
@@ -332,6 +358,8 @@ add_value_tests (void)
     { "values/nan-stays-in-its-window", test_nan_stays_in_its_window },
     { "values/hidden-color-does-not-bleed", test_hidden_color_does_not_bleed },
     { "values/weight-table-is-not-overrun", test_weight_table_is_not_overrun },
+    { "values/negative-alpha-has-no-weight", test_negative_alpha_has_no_weight },
+    { "values/weights-are-fine-enough", test_weights_are_fine_enough },
     { "values/gradient-does-not-wrap", test_gradient_does_not_wrap },
     { "values/canny-keeps-border-rows", test_canny_keeps_border_rows },
     { "values/canny-breaks-ties-exactly", test_canny_breaks_ties_exactly },

@@ -60,7 +60,7 @@ filter_pixel (const Bilateral *b, gint x, gint y)
         const gint     away  = dx * dx + dy * dy;
         gdouble        weight;
 
-        if (alpha == 0.0 || (b->is_disc && away > b->radius * b->radius))
+        if (alpha <= 0.0 || (b->is_disc && away > b->radius * b->radius))
           continue;
 
         weight = alpha * exp (spatial * away + range * squared_distance (b, center, other));
