@@ -68,6 +68,13 @@ survives_linear_float (const Babl *format)
          babl_format_get_space (format) == babl_space ("sRGB");
 }
 
+static gboolean
+blends_under_alpha_lock (GpufDrawable drawable)
+{
+  return gimp_drawable_has_alpha (drawable) && is_alpha_locked (drawable) &&
+         ! gimp_selection_is_empty (gimp_item_get_image (GIMP_ITEM (drawable)));
+}
+
 /* Returns whether GIMP's merge needs this help at all. */
 static gboolean
 copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *from, GeglBuffer *to,
@@ -82,7 +89,9 @@ copy_samples (GpufDrawable drawable, const GeglRectangle *region, GeglBuffer *fr
   guint               locked;
   guint               uncertain;
 
-  if (survives_linear_float (format))
+  /* A feathered edge is blended by the shadow's alpha, even where that is locked. */
+  if (survives_linear_float (format) &&
+      ! (rule == COPY_PROTECTED && blends_under_alpha_lock (drawable)))
     return FALSE;
 
   selection = gpuf_drawable_get_selection (drawable);

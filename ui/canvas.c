@@ -230,7 +230,7 @@ gpuf_canvas_init (GpufCanvas *canvas, const GpufSubject *subject, const GpufRend
   GtkWidget *area = gtk_drawing_area_new ();
 
   *canvas = (GpufCanvas){
-    .area      = area,
+    .area      = g_object_ref_sink (area),
     .rendering = rendering,
     .viewport  = { .layer_width  = subject->width,
                    .layer_height = subject->height,
@@ -263,5 +263,6 @@ gpuf_canvas_init (GpufCanvas *canvas, const GpufSubject *subject, const GpufRend
 void
 gpuf_canvas_clear (GpufCanvas *canvas)
 {
+  g_clear_object (&canvas->area);
   g_clear_pointer (&canvas->outline, cairo_surface_destroy);
 }

@@ -132,13 +132,13 @@ add_zoom_button (GtkWidget *bar, GtkWidget *button, const gchar *tooltip,
   g_signal_connect_swapped (add_tool (bar, button, tooltip), "clicked", G_CALLBACK (zoom), canvas);
 }
 
+/* GIMP 2.10's usual icons all but vanish in its light theme. */
 static GtkWidget *
-new_icon_button (const gchar *icon)
+new_sign_button (const gchar *sign)
 {
-  GtkWidget *button = gtk_button_new ();
+  GtkWidget *button = gtk_button_new_with_label (sign);
 
-  gtk_container_add (GTK_CONTAINER (button),
-                     gtk_image_new_from_icon_name (icon, GTK_ICON_SIZE_MENU));
+  gtk_label_set_width_chars (GTK_LABEL (gtk_bin_get_child (GTK_BIN (button))), 2);
   return button;
 }
 
@@ -149,13 +149,11 @@ new_tool_bar (GpufPreviewer *previewer)
   GtkWidget  *bar    = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget  *tool;
 
-  add_zoom_button (bar, new_icon_button (GIMP_ICON_ZOOM_OUT),
-                   _("Zoom out"), gpuf_canvas_zoom_out, canvas);
+  add_zoom_button (bar, new_sign_button ("−"), _("Zoom out"), gpuf_canvas_zoom_out, canvas);
   previewer->zoom = add_tool (bar, gtk_label_new (NULL),
                               _("Turn the wheel over the preview to zoom, and drag it to pan"));
   gtk_label_set_width_chars (GTK_LABEL (previewer->zoom), 6);
-  add_zoom_button (bar, new_icon_button (GIMP_ICON_ZOOM_IN),
-                   _("Zoom in"), gpuf_canvas_zoom_in, canvas);
+  add_zoom_button (bar, new_sign_button ("+"), _("Zoom in"), gpuf_canvas_zoom_in, canvas);
 
   add_zoom_button (bar, gtk_button_new_with_mnemonic (_("_Fit")), _("Show the whole layer"),
                                                                       gpuf_canvas_fit, canvas);

@@ -27,7 +27,7 @@ stand_in = shared_library('stand-in-cuda', 'driver.c', 'threads.c',
 stand_in_env = {'GPU_FILTERS_DRIVER': stand_in.full_path()}
 
 test_faults = executable('test-faults', 'test-faults.c',
-  link_with: stand_in, dependencies: gpuf_dep, build_by_default: false)
+  link_with: stand_in, dependencies: oracle_settings_dep, build_by_default: false)
 
 test('faults', test_faults,
   args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)

@@ -9,6 +9,7 @@
 
 #include "gpu/gpuf.h"
 #include "tests/driver/stand-in.h"
+#include "tests/oracle/oracle-preview.h"
 
 #define WIDTH  70
 #define HEIGHT 90
@@ -242,6 +243,81 @@ test_small_job_starts_nothing (void)
   g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);
 }
 
+static GpufPreview *
+new_preview (const Fixture *fixture)
+{
+  return oracle_preview_new (&(OracleScreen){
+      .before = { fixture->job.format, WIDTH, HEIGHT, fixture->source[0], WIDTH } });
+}
+
+/* Another value comes first, so that the preview cannot use a result that it has kept. */
+static GpufReport
+expect_picture (GpufPreview *preview, Fixture *fixture)
+{
+  GpufSettings other = fixture->job.settings;
+  guint32      pixels[HEIGHT][WIDTH];
+  GpufReport   report;
+  GpufPicture  picture = { .settings = &other,
+                           .view     = { WIDTH, HEIGHT, { 0, 0, WIDTH, HEIGHT } },
+                           .pixels   = pixels[0] };
+
+  gpuf_settings_set (&other, "radius", 1);
+  g_assert_true (gpuf_preview_render (preview, &picture, NULL, NULL));
+  picture.settings = &fixture->job.settings;
+  g_assert_true (gpuf_preview_render (preview, &picture, &report, NULL));
+
+  for (gint i = 0; i < WIDTH * HEIGHT; i++)
+    fixture->result[i / WIDTH][i % WIDTH] = (guint8) pixels[i / WIDTH][i % WIDTH];
+  assert_like_cpu (fixture, 1);
+
+  return report;
+}
+
+static void
+test_preview_moves_between_devices (void)
+{
+  StandIn *driver                 = stand_in_get ();
+  g_autoptr (GpufPreview) preview = NULL;
+  Fixture    fixture;
+  GpufReport report;
+
+  if (! in_subprocess ())
+    return;
+
+  set_up (&fixture, "auto");
+  preview = new_preview (&fixture);
+  g_assert_true (gpuf_preview_awaits_gpu (&fixture.job.settings));
+  report = expect_picture (preview, &fixture);
+  g_assert_cmpstr (report.why_not_gpu, ==, "The GPU is starting.");
+  g_assert_cmpuint (driver->n_calls, ==, 0);
+
+  g_assert_nonnull (gpuf_gpu_start (NULL));
+  g_assert_false (gpuf_preview_awaits_gpu (&fixture.job.settings));
+  g_assert_true (expect_picture (preview, &fixture).used_gpu);
+
+  driver->failing_function = "cuLaunchKernel";
+  driver->result           = CUDA_ERROR_LAUNCH_FAILED;
+  driver->lasting          = TRUE;
+  report                   = expect_picture (preview, &fixture);
+  g_assert_false (report.used_gpu);
+  g_assert_true (g_pattern_match_simple ("*failed in cuLaunchKernel*", report.why_not_gpu));
+}
+
+static void
+test_preview_on_small_card (void)
+{
+  g_autoptr (GpufPreview) preview = NULL;
+  Fixture fixture;
+
+  if (! in_subprocess ())
+    return;
+
+  stand_in_get ()->memory = 16000;
+  set_up (&fixture, "gpu");
+  preview = new_preview (&fixture);
+  g_assert_true (expect_picture (preview, &fixture).used_gpu);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -263,6 +339,8 @@ main (int argc, char **argv)
   g_test_add_func ("/driver/watchdog", test_watchdog);
   g_test_add_func ("/driver/small-card", test_small_card);
   g_test_add_func ("/driver/small-job-starts-nothing", test_small_job_starts_nothing);
+  g_test_add_func ("/driver/preview/moves-between-devices", test_preview_moves_between_devices);
+  g_test_add_func ("/driver/preview/small-card", test_preview_on_small_card);
 
   return g_test_run ();
 }

@@ -13,17 +13,18 @@ gimp_test_env = {
   'GPUF_TEST_GIMP_WINDOW': gimp_window.found() ? '"@0@"'.format(gimp_window.full_path()) : 'gimp',
   'GPUF_TEST_PLUG_IN': plug_in.full_path(),
   'GPUF_TEST_MODULE': gegl_module.full_path(),
+  'GPUF_TEST_LOCALE': meson.project_build_root() / 'po',
   'GPUF_TEST_ORACLE': '"@0@"'.format(oracle_check.full_path()),
 }
 
 # The distribution's Python is the one that has its NumPy, OpenCV and scikit-image.
 system_python = find_program('/usr/bin/python3', 'python3')
 
-foreach name : ['headless', 'window']
+foreach name : ['headless', 'window', 'dialogs']
   test('gimp-' + name, system_python,
     args: files(name + '.py'),
     env: gimp_test_env,
-    depends: [plug_in, gegl_module, oracle_check],
+    depends: [plug_in, gegl_module, oracle_check, catalogues],
     suite: 'gimp',
     protocol: 'tap',
     timeout: 900)

@@ -71,15 +71,15 @@ def test_canny_keeps_the_border_rows(gimp, device):
     assert (result == 255).sum(axis=(1, 2)).tolist() == [1] * 32
 
 
-def german_environment(folder):
+def german_environment(folder, charset="ISO-8859-1"):
     if not PLUG_IN:
         raise Skip("an installed GIMP's launcher may fix the locale")
 
-    command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", str(folder / "de_DE")]
+    command = ["localedef", "-i", "de_DE", "-f", charset, str(folder / f"de_DE.{charset}")]
     if not shutil.which("localedef") or subprocess.run(command, check=False).returncode:
         raise Skip("cannot build a German locale; install the locales package")
 
-    environment = {"LOCPATH": str(folder), "LC_ALL": "de_DE"}
+    environment = {"LOCPATH": str(folder), "LC_ALL": f"de_DE.{charset}"}
     point = subprocess.check_output(["locale", "decimal_point"], env={**os.environ, **environment})
     assert point == b",\n"
     return environment
