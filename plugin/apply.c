@@ -40,7 +40,7 @@ are_pixels_locked (GpufItem item)
 static gboolean
 check_drawable (GpufImage image, GpufDrawable drawable, const GpufFilter *filter, GError **error)
 {
-  const GpufItem    item = GIMP_ITEM (drawable);
+  GpufItem          item = GIMP_ITEM (drawable);
   g_autofree gchar *name = gimp_item_get_name (item);
 
   if (! gpuf_check_last_call (error))

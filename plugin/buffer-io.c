@@ -168,7 +168,7 @@ typedef struct
 static void
 convert_row (const Babl *fish, const Row *from, Row *to, gint width)
 {
-  babl_process (fish, from->bytes, to->bytes, (width + 63) / 64 * 64);
+  babl_process (fish, from->bytes, to->bytes, ((glong) width + 63) / 64 * 64);
 }
 
 static void

@@ -206,7 +206,7 @@ test_watchdog (void)
   driver->block_microseconds = 3000;
   g_assert_true (gpuf_job_run (&fixture.job, NULL, NULL));
   g_assert_cmpuint (driver->n_launches, >, 10);
-  g_assert_cmpuint (driver->most_blocks * driver->block_microseconds, <=, 50000);
+  g_assert_cmpuint ((guint64) driver->most_blocks * driver->block_microseconds, <=, 50000);
 }
 
 static void
@@ -318,6 +318,24 @@ test_preview_on_small_card (void)
   g_assert_true (expect_picture (preview, &fixture).used_gpu);
 }
 
+static void
+test_stop_gives_everything_back (void)
+{
+  Fixture fixture;
+
+  if (! in_subprocess ())
+    return;
+
+  set_up (&fixture, "gpu");
+  g_assert_true (gpuf_job_run (&fixture.job, NULL, NULL));
+  g_assert_cmpint (stand_in_get ()->n_live, >, 0);
+
+  gpuf_gpu_stop ();
+  while (gpuf_gpu_start (NULL))
+    g_thread_yield ();
+  g_assert_cmpint (stand_in_get ()->n_live, ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -337,6 +355,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/driver/each-call/card-lost", &lost, test_each_call);
   g_test_add_data_func ("/driver/each-call/no-memory", &full, test_each_call);
   g_test_add_func ("/driver/watchdog", test_watchdog);
+  g_test_add_func ("/driver/stop-gives-everything-back", test_stop_gives_everything_back);
   g_test_add_func ("/driver/small-card", test_small_card);
   g_test_add_func ("/driver/small-job-starts-nothing", test_small_job_starts_nothing);
   g_test_add_func ("/driver/preview/moves-between-devices", test_preview_moves_between_devices);

@@ -65,12 +65,12 @@ test_lost_card_falls_back (void)
 {
   g_setenv ("GPU_FILTERS_DEVICE", "gpu", TRUE);
   check_bilateral (NULL);
-  g_assert_cmpint (tally.pixels_on_gpu, ==, layer.width * layer.height);
+  g_assert_cmpint (tally.pixels_on_gpu, ==, (gint64) layer.width * layer.height);
 
   stand_in_get ()->result           = CUDA_ERROR_LAUNCH_FAILED;
   stand_in_get ()->failing_function = "cuLaunchKernel";
   check_bilateral (NULL);
-  g_assert_cmpint (tally.pixels_on_gpu, ==, layer.width * layer.height);
+  g_assert_cmpint (tally.pixels_on_gpu, ==, (gint64) layer.width * layer.height);
   g_assert_cmpint (tally.messages, ==, 1);
 }
 

@@ -48,8 +48,8 @@ check_work (const GpufSettings *settings, gint most_passes)
 
   tally.pixels = 0;
   graph_check (&graph, settings, 128, 0);
-  g_assert_cmpint (tally.pixels, >=, layer.width * layer.height);
-  g_assert_cmpint (tally.pixels, <=, most_passes * layer.width * layer.height);
+  g_assert_cmpint (tally.pixels, >=, (gint64) layer.width * layer.height);
+  g_assert_cmpint (tally.pixels, <=, (gint64) most_passes * layer.width * layer.height);
 }
 
 static void
@@ -98,7 +98,7 @@ paint (const GpufSettings *settings, const GeglRectangle *layer, const GeglRecta
   graph_check (&graph, settings, 100, 0);
 
   /* GEGL's cache forgets a little more than it is told to. */
-  g_assert_cmpint (tally.pixels, <=, (spoiled.width + 200) * (spoiled.height + 200));
+  g_assert_cmpint (tally.pixels, <=, (gint64) (spoiled.width + 200) * (spoiled.height + 200));
 
   return spoiled;
 }
