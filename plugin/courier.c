@@ -42,7 +42,10 @@ write_pixels (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer
 {
   Courier *courier = data;
 
+  /* libgimp marks a tile as stored once its copy has arrived, whatever was written meanwhile. */
+  g_mutex_lock (&courier->pipe);
   courier->job->sink.write (rect, pixels, stride, courier->job->sink.data);
+  g_mutex_unlock (&courier->pipe);
 
   /* A tile that is only half written would be sent twice. */
   courier->has_written = (rect->y + rect->height) % STRIP_ROWS == 0;

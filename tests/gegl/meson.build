@@ -16,6 +16,10 @@ test('operations', executable('test-operations', 'test-operations.c', dependenci
   args: ['--tap'], env: gegl_test_env, depends: gegl_module,
   protocol: 'tap', suite: 'gegl', timeout: 600)
 
+test('courier', executable('test-courier', 'test-courier.c', '../../plugin/courier.c',
+                           dependencies: buffer_io_dep),
+  args: ['--tap'], protocol: 'tap', suite: 'gegl', timeout: 600)
+
 if is_variable('stand_in')
   test_devices = executable('test-devices', 'test-devices.c',
     link_with: stand_in, dependencies: graph_dep, build_by_default: false)
