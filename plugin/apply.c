@@ -14,6 +14,8 @@ typedef struct
 {
   GpufDrawable  drawable;
   GeglRectangle region;
+  GeglRectangle extent;
+  const Babl   *format;
   gdouble       progress_start;
   gdouble       progress_share;
   gboolean      is_last;
@@ -110,6 +112,22 @@ area_of (const Part *part)
   return (gdouble) part->region.width * part->region.height;
 }
 
+/* Returns FALSE if the selection misses the drawable. */
+static gboolean
+measure_part (Part *part, const GpufFilter *filter)
+{
+  GeglRectangle *region = &part->region;
+
+  part->format = gimp_drawable_get_format (part->drawable);
+  part->extent = (GeglRectangle){ 0, 0, gimp_drawable_get_width (part->drawable),
+                                  gimp_drawable_get_height (part->drawable) };
+  part->region = part->extent;
+
+  return filter->writes_files ||
+         gimp_drawable_mask_intersect (part->drawable, &region->x, &region->y, &region->width,
+                                       &region->height);
+}
+
 /* Leaves out the drawables that the selection misses. */
 static GArray *
 list_parts (const GpufTarget *target, const GpufFilter *filter, GError **error)
@@ -120,19 +138,12 @@ list_parts (const GpufTarget *target, const GpufFilter *filter, GError **error)
 
   for (gsize i = 0; i < target->n_drawables; i++)
     {
-      Part           part   = { .drawable = target->drawables[i] };
-      GeglRectangle *region = &part.region;
+      Part part = { .drawable = target->drawables[i] };
 
       if (is_listed_earlier (target, i))
         continue;
 
-      if (filter->writes_files)
-        {
-          region->width  = gimp_drawable_get_width (part.drawable);
-          region->height = gimp_drawable_get_height (part.drawable);
-        }
-      else if (! gimp_drawable_mask_intersect (part.drawable, &region->x, &region->y,
-                                               &region->width, &region->height))
+      if (! measure_part (&part, filter))
         {
           if (! gpuf_check_last_call (error))
             return NULL;
@@ -264,6 +275,29 @@ filter_parts (GArray *parts, const GpufSettings *settings, GError **error)
   return TRUE;
 }
 
+/* GIMP merges a shadow through the selection as it is then, filled in or not. */
+static gboolean
+check_parts_unchanged (const GArray *parts, const GpufFilter *filter, GError **error)
+{
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const Part *before = &g_array_index (parts, Part, i);
+      Part        now    = { .drawable = before->drawable };
+
+      if (! measure_part (&now, filter) || now.format != before->format ||
+          ! gegl_rectangle_equal (&now.extent, &before->extent) ||
+          ! gegl_rectangle_equal (&now.region, &before->region))
+        {
+          g_set_error_literal (
+              error, GPUF_ERROR, GPUF_ERROR_INVALID,
+              _("The selection or the layer changed while the filter ran. Run it again."));
+          return FALSE;
+        }
+    }
+
+  return TRUE;
+}
+
 static gboolean
 merge_parts (GpufImage image, const GArray *parts, GError **error)
 {
@@ -326,8 +360,9 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
   if (! filtered || filter->writes_files)
     return filtered;
 
-  /* The user may have locked or deleted a layer meanwhile. */
-  return gpuf_target_check (target, filter, error) && merge_parts (target->image, parts, error);
+  /* The user may have locked, changed or deleted a layer meanwhile. */
+  return gpuf_target_check (target, filter, error) &&
+         check_parts_unchanged (parts, filter, error) && merge_parts (target->image, parts, error);
 }
 
 GimpPDBStatusType

@@ -1,13 +1,16 @@
 """Tests of what only GIMP's window can do: window.py [PATTERN...]"""
 
+import os
+import signal
 import sys
 
 import desktop
+import numpy as np
 import oracle
 import tap
 import xcf
 from desktop import IMAGE_WINDOW
-from harness import wait_for
+from harness import ScriptError, wait_for
 from samples import assert_same_image, from_unit, noise, to_unit
 
 # GIMP has no filter of this name for its search to find instead.
@@ -47,6 +50,36 @@ def test_cancel_in_the_dialog(gimp):
         wait_for(lambda: not gimp.plug_in_process(), "the plug-in to quit")
         assert not gimp.pdb("gimp-image-is-dirty", image)
         assert_same_image(gimp.read(image), source)
+
+
+def test_selection_changed_while_filtering(gimp):
+    """GIMP would merge the unwritten part of the shadow, which is black."""
+    selection = np.zeros((900, 900, 1), np.uint8)
+    selection[100:800, 100:800] = 255
+    source = xcf.Image([xcf.Layer(noise(size=(900, 900)))], (900, 900), selection=selection)
+    arguments = {"sigma-spatial": 30.0, "device": "cpu"}
+    with gimp.shown(source) as image:
+        gimp.new_output()
+        gimp.send(gimp.call_text("bilateral", image, gimp.layers(image), arguments))
+        process = wait_for(gimp.plug_in_process, "the plug-in")
+        wait_for(lambda: "trip: ready" in gimp.new_output(), "the filter to start")
+        os.kill(process, signal.SIGSTOP)
+        try:
+            gimp.focus(IMAGE_WINDOW)
+            # Keys are handled in order, so the search's window shows that nothing is selected.
+            gimp.press("ctrl+shift+a", "slash")
+            gimp.focus("Search Actions")
+            gimp.press("Escape")
+        finally:
+            os.kill(process, signal.SIGCONT)
+
+        try:
+            gimp.receive()
+        except ScriptError as error:
+            assert "changed while the filter ran" in str(error)
+        else:
+            raise AssertionError("the filter did not notice")
+        assert (gimp.read(image).pixels == source.pixels).all()
 
 
 def test_one_undo_restores_every_layer(gimp):
