@@ -225,19 +225,6 @@ count_time_lost_on_cpu (const GpufJob *job)
     start_gpu_in_background ();
 }
 
-gboolean
-gpuf_job_prepare (const GpufJob *job)
-{
-  GpufDevice device;
-
-  if (! gpuf_job_validate (job, NULL) ||
-      ! gpuf_settings_resolve_device (&job->settings, &device, NULL) || ! wants_gpu (job, device))
-    return FALSE;
-
-  start_gpu_in_background ();
-  return TRUE;
-}
-
 typedef struct
 {
   const GpufJob *job;

@@ -340,9 +340,14 @@ try_resident (GpufPreview *preview, const GpufPicture *picture, GError **error)
     return TRUE;
 
   if (failure && ! gpuf_error_is_fault_of_gpu (failure))
-    g_propagate_error (error, g_steal_pointer (&failure));
-  else
-    leave_gpu (preview);
+    {
+      g_propagate_error (error, g_steal_pointer (&failure));
+      return FALSE;
+    }
+
+  /* A card with room for the layer, but not for the filter, would fail again at every change. */
+  leave_gpu (preview);
+  preview->cannot_reside = TRUE;
 
   return FALSE;
 }

@@ -87,11 +87,6 @@ typedef struct
 /* The report may be NULL. */
 gboolean gpuf_job_run (const GpufJob *job, GpufReport *report, GError **error);
 
-/* If the job would use the GPU, begins to start it on another thread and returns TRUE, so that
- * the caller can fetch its pixels meanwhile. Needs no source or sink.
- */
-gboolean gpuf_job_prepare (const GpufJob *job);
-
 /* Starts the GPU if need be. Returns its name, or NULL with the cause and the cure. */
 const gchar *gpuf_gpu_start (GError **error);
 

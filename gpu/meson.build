@@ -80,9 +80,9 @@ if nvcc.found()
 
   archs = get_option('gpu_archs')
   if archs.length() == 0
-    # Code for x.0 runs on every x.y. Only 8.6 differs enough to deserve its own.
+    # Code for x.0 runs on every x.y. Only 6.1, 7.5 and 8.6 differ enough to deserve their own.
     supported = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
-    foreach arch : ['61', '70', '75', '80', '86', '90', '100', '120']
+    foreach arch : ['50', '61', '70', '75', '80', '86', '90', '100', '120']
       if supported.contains('sm_' + arch)
         archs += arch
       endif

@@ -32,6 +32,10 @@ explain (CUresult result, const gchar *call)
   switch (result)
     {
     case CUDA_ERROR_OUT_OF_MEMORY:
+      if (g_str_equal (call, "cuMemHostAlloc"))
+        return g_error_new_literal (
+            GPUF_ERROR, GPUF_ERROR_GPU,
+            _("There is not enough memory for copying to the graphics card. " "Close other images or programs, or use the CPU."));
       return g_error_new_literal (GPUF_ERROR, GPUF_ERROR_GPU,
                                   _("The graphics card is out of memory. "
                                     "Close other programs that use it, or use the CPU."));

@@ -8,6 +8,7 @@ static GMutex   mutex;
 static GCond    never_signalled;
 static GQueue   idle_runs = G_QUEUE_INIT; /* newest first */
 static gboolean reaping;
+static gint     guards_exit; /* atomic */
 
 /* Frees under the lock, so that the memory is really gone when gpuf_release_memory() returns. */
 static void
@@ -45,6 +46,12 @@ gpuf_run_acquire (GpufDevice device, GError **error)
   /* The GPU may have been lost since its runs were released. */
   if (! backend->start (error))
     return NULL;
+
+  /* After the driver's own handler, so as to run before it: the reaper must not call into a driver
+   * that is shutting down.
+   */
+  if (device == GPUF_DEVICE_GPU && g_atomic_int_compare_and_exchange (&guards_exit, FALSE, TRUE))
+    (void) atexit (gpuf_release_memory);
 
   g_mutex_lock (&mutex);
   for (const GList *link = idle_runs.head; link && ! run; link = link->next)

@@ -68,7 +68,8 @@ filter_vector (gint channels, bool manhattan, const Plan *plan, const gfloat *mi
         totals[c] = gpuf_floats_fma (sums[c], gpuf_floats (of_row), totals[c]);
     }
 
-  changes = (GpufWords) (totals[3] > GPUF_BILATERAL_LEAST_WEIGHT);
+  changes = (GpufWords) (totals[3] > GPUF_BILATERAL_LEAST_WEIGHT) &
+            (GpufWords) (gpuf_floats_abs (totals[0] + totals[1] + totals[2]) < INFINITY);
   for (gint c = 0; c < colors; c++)
     gpuf_floats_store (gpuf_plane (pixels, c),
                        centre[c] + (GpufFloats) ((GpufWords) (totals[c] / totals[3]) & changes));

@@ -17,6 +17,18 @@ fma_with_denormals (float a, float b, float c)
 #endif
 }
 
+/* Of a word whose top byte is zero. */
+static GPUF_DEVICE uint32_t
+add_squared_bytes (uint32_t bytes, uint32_t sum)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 610
+  return sum + (bytes & 0xff) * (bytes & 0xff) + (bytes >> 8 & 0xff) * (bytes >> 8 & 0xff) +
+         (bytes >> 16) * (bytes >> 16);
+#else
+  return __dp4a (bytes, bytes, sum);
+#endif
+}
+
 /* 8-bit pixels, packed in a word with alpha on top. Two instructions give a colour distance, and
  * none converts a colour: the bits of a whole number under 2^24, read as a float, are that number
  * times 2^-149, for which weights that are 2^100 too large make up.
@@ -111,7 +123,7 @@ struct Bytes
       {
         const uint32_t apart = __vabsdiffu4 (packed, centre.packed);
 
-        squared = __dp4a (apart, apart, (uint32_t) kWhole);
+        squared = add_squared_bytes (apart, kWhole);
       }
 
     const float distance =
@@ -248,10 +260,13 @@ struct Floats
   static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,
                                  Staged original)
   {
+    const float all   = kColors == 1 ? sums[0] : sums[0] + sums[1] + sums[kColors - 1];
+    const bool  sound = sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT && fabsf (all) < INFINITY;
+
     GPUF_UNROLL
     for (int c = 0; c < kChannels; c++)
       {
-        const bool changes = c < kColors && sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT;
+        const bool changes = c < kColors && sound;
 
         gpuf_put_sample (dst.format.type, gpuf_row (&dst, y), x * kChannels + c,
                          changes ? original.samples[c] + sums[c] / sums[kColors]

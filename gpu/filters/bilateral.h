@@ -19,7 +19,7 @@ typedef struct
   uint8_t extent[GPUF_BILATERAL_MAX_RADIUS + 1];
 } GpufBilateralArgs;
 
-/* With less weight than this, or with a NaN, a pixel stays as it is. */
+/* With less weight than this, or a NaN or an infinity in its window, a pixel stays as it is. */
 #define GPUF_BILATERAL_LEAST_WEIGHT 1e-21f
 
 /* A GPU block makes a warp's width by so many rows, from windows that are at most so large. */

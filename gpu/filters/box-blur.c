@@ -43,7 +43,7 @@ const GpufFilter gpuf_box_blur_filter = {
                .menu_label            = N_("Bo_x Blur..."),
                    .blurb             = N_("Blur by averaging a square around each pixel"),
                                 .help = N_("Replaces each pixel with the mean of a square window. "
-                   "A large radius takes no longer than a small one."),
+                   "A large radius takes little longer than a small one."),
                                             .alpha  = GPUF_ALPHA_BLUR,
                                             .method = &(const GpufMethod){ .get_reach = get_reach,
                                                                            .apply     = apply },

@@ -103,6 +103,8 @@ create (GpufNpyTable *table, GError **error)
 
   /* A rename would also replace what may not be written, or is no file. */
   table->replaces = g_stat (table->path, &old) == 0;
+  if (! table->replaces && errno != ENOENT)
+    return fail (table, errno, error);
   if (table->replaces && ! S_ISREG (old.st_mode))
     return fail (table, S_ISDIR (old.st_mode) ? EISDIR : EINVAL, error);
   if (table->replaces && g_access (table->path, W_OK) != 0)

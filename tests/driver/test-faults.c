@@ -237,7 +237,6 @@ test_small_job_starts_nothing (void)
     return;
 
   set_up (&fixture, "auto");
-  g_assert_false (gpuf_job_prepare (&fixture.job));
   g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
   g_assert_false (report.used_gpu || report.gpu_failed);
   g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);

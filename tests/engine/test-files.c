@@ -187,6 +187,20 @@ test_failed_write_keeps_old_file (const Fixture *fixture)
   g_assert_cmpuint (fixture_remove_files (fixture), ==, 1);
 }
 
+static void
+test_one_bad_name_keeps_other_file (const Fixture *fixture)
+{
+  g_autoptr (Layer) source   = content_new_layer (COLORS_NOISE, RGB_U8, 6, 4);
+  g_autofree gchar *too_long = g_strdup_printf ("%s%0300d", fixture->paths[1], 0);
+  g_autofree gchar *contents = NULL;
+  Run               run      = integral_run (fixture, source, fixture->paths[0], too_long);
+
+  g_assert_true (g_file_set_contents (fixture->paths[0], "old", -1, NULL));
+  run_expecting_error (&run, GPUF_ERROR, GPUF_ERROR_FILE, "Cannot write");
+  g_assert_true (g_file_get_contents (fixture->paths[0], &contents, NULL, NULL));
+  g_assert_true (g_strcmp0 (contents, "old") == 0);
+}
+
 typedef struct
 {
   const Fixture *fixture;
@@ -237,6 +251,7 @@ add_file_tests (void)
   add_backend_test (WEIGHT_LIGHT, "files/headers", test_headers);
   add_backend_test (WEIGHT_LIGHT, "files/one-file", test_one_file);
   add_backend_test (WEIGHT_LIGHT, "files/bad-names", test_bad_names);
+  add_backend_test (WEIGHT_LIGHT, "files/one-bad-name", test_one_bad_name_keeps_other_file);
   add_backend_test (WEIGHT_LIGHT, "files/failed-write", test_failed_write_keeps_old_file);
   add_backend_test (WEIGHT_LARGE, "files/sums-beyond-32-bits", test_sums_beyond_32_bits);
 }

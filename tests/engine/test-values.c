@@ -214,6 +214,22 @@ test_negative_alpha_has_no_weight (const Fixture *fixture)
   g_assert_cmpfloat (layer_get (result, 1, 0, 1), ==, -0.25);
 }
 
+static void
+test_bilateral_spreads_no_nan (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = layer_new_flat (GREY_FLOAT, 40, 20, 0.5);
+  g_autoptr (Layer) result = NULL;
+  gint n_changed           = 0;
+
+  layer_set (source, 10, 10, 0, NAN);
+  layer_set (source, 30, 10, 0, INFINITY);
+  result = fixture_filter (fixture, source, "bilateral");
+
+  for (gint i = 0; i < 40 * 20; i++)
+    n_changed += layer_get (result, i % 40, i / 40, 0) != 0.5;
+  g_assert_cmpint (n_changed, ==, 2);
+}
+
 /* With the fewest taps to average over, rounded weights would show first. */
 static void
 test_weights_are_fine_enough (const Fixture *fixture)
@@ -359,6 +375,7 @@ add_value_tests (void)
     { "values/hidden-color-does-not-bleed", test_hidden_color_does_not_bleed },
     { "values/weight-table-is-not-overrun", test_weight_table_is_not_overrun },
     { "values/negative-alpha-has-no-weight", test_negative_alpha_has_no_weight },
+    { "values/bilateral-spreads-no-nan", test_bilateral_spreads_no_nan },
     { "values/weights-are-fine-enough", test_weights_are_fine_enough },
     { "values/gradient-does-not-wrap", test_gradient_does_not_wrap },
     { "values/canny-keeps-border-rows", test_canny_keeps_border_rows },
