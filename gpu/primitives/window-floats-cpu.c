@@ -224,7 +224,7 @@ march_across (gconstpointer data, const GpufRect *block, guint8 *scratch)
     march_lines (&march, false, false, block->x, block->width);
 
   /* In short runs, whose results stay in the nearest cache for all the rows. */
-  row = (GpufPlanes){ march.values, 4 * ROWS };
+  row = (GpufPlanes){ march.values, (gsize) 4 * ROWS };
   for (gint x = 0; x < block->width; x += (gint) row.pitch)
     for (gint y = 0; y < block->height; y++)
       {
