@@ -7,7 +7,7 @@
 G_BEGIN_DECLS
 
 /* Sixteen steps to an 8-bit level. */
-#define GPUF_CURVE_STEPS (255 * 16)
+#define GPUF_CURVE_STEPS 4080
 
 typedef struct GpufPreview GpufPreview;
 

@@ -97,8 +97,9 @@ gpuf_screen_read (GpufFormat format, const GpufScreenArgs *args, const GpufImage
 
   GPUF_UNROLL
   for (int c = 0; c < 3; c++)
-    pixel[c] = c < gpuf_colors (format.channels) ? gpuf_screen_light (format.type, args, c, bits[c])
-                                                 : pixel[0];
+    pixel[c] = c == 0 || gpuf_colors (format.channels) > 1
+                   ? gpuf_screen_light (format.type, args, c, bits[c])
+                   : pixel[0];
 
   pixel[3] = gpuf_has_alpha (format.channels)
                  ? gpuf_saturate (gpuf_screen_fraction (format.type, bits[format.channels - 1]))

@@ -63,6 +63,16 @@ class Dialog:
         self.gimp.xdotool("type", text)
         self.gimp.press("Tab")
 
+    def open_advanced(self) -> None:
+        """Its controls take no keys until they have appeared, in the empty part of the column."""
+
+        def column() -> np.ndarray:
+            return self.screenshot()[150:250, -300:]
+
+        empty = column()
+        self.gimp.press("alt+d")
+        wait_for(lambda: (column() != empty).any(), "the advanced controls")
+
     def find_picture(
         self, levels: np.ndarray, tolerance: float = 0, ignored: np.ndarray | None = None
     ) -> tuple[int, int] | None:

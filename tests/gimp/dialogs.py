@@ -144,21 +144,23 @@ def test_pan_zoom_split_and_hold(gimp):
 
 def test_advanced_choices_reach_the_preview(gimp):
     source = noise(size=SMALL)
+    usual = gimp.filter("box-blur", source, {})
     result = gimp.filter("box-blur", source, {"radius": 20, "border": "wrap", "encoding": "linear"})
     with gimp.shown(source) as image, opened(gimp, "box-blur", image) as dialog:
+        dialog.wait_for_picture(usual)
         dialog.enter("a", "20")
-        gimp.press("alt+d")
+        dialog.open_advanced()
         gimp.press("alt+b", "End", "alt+n", "Down")
         dialog.wait_for_picture(result, 1)
 
 
 def test_a_slow_filter_stalls_nothing(gimp):
     source = noise(size=LARGE)
-    result = gimp.filter("bilateral", source, {})
+    result = gimp.filter("bilateral", source, {"sigma-spatial": 2.0})
     with gimp.shown(source) as image, opened(gimp, "bilateral", image) as dialog:
         dialog.enter("i", "10")
-        dialog.enter("m", "100")  # hours of work for a CPU
-        dialog.enter("m", "3")
+        dialog.enter("m", "100")  # minutes of work for a CPU
+        dialog.enter("m", "2")
         dialog.enter("i", "1")
         dialog.wait_for_picture(middle(result))
         dialog.enter("m", "100")
