@@ -10,37 +10,41 @@ border_has_effect (const GpufSettings *settings, G_GNUC_UNUSED GpufFormat format
 }
 
 const GpufParam gpuf_border_param = {
-  .name  = "border",
-  .label = N_("_Border"), .tooltip = N_("What the filter sees beyond the edge of the layer"),
-                                          .type = GPUF_PARAM_CHOICE, .advanced = TRUE,
-                                          .has_effect = border_has_effect,
-                                          .choices    = (const GpufChoice[]){
-                                                 { "clamp", N_("Repeat the edge") },
-                                                   { "mirror", N_("Mirror") },
-                                                     { "wrap", N_("Wrap around") }, { NULL, NULL } },
-                                          };
+  .name       = "border",
+  .label      = N_ ("_Border"),
+  .tooltip    = N_ ("What the filter sees beyond the edge of the layer"),
+  .type       = GPUF_PARAM_CHOICE,
+  .advanced   = TRUE,
+  .has_effect = border_has_effect,
+  .choices    = (const GpufChoice[]){ { "clamp", N_ ("Repeat the edge") },
+                                      { "mirror", N_ ("Mirror") },
+                                      { "wrap", N_ ("Wrap around") },
+                                      { NULL, NULL } },
+};
 
 const GpufParam gpuf_encoding_param = {
-  .name                 = "encoding",
-  .label                = N_("E_ncoding"),
-               .tooltip = N_("Filter tones as the eye sees them, as amounts of light, or as they are stored"),
-                   .type = GPUF_PARAM_CHOICE, .advanced = TRUE,
-                   .choices =
-                       (const GpufChoice[]){ { "perceptual", N_("Perceptual") },
-                                               { "linear", N_("Linear light") },
-                                                 { "stored", N_("As stored") }, { NULL, NULL } },
-                       };
+  .name     = "encoding",
+  .label    = N_ ("E_ncoding"),
+  .tooltip  = N_ ("Filter tones as the eye sees them, as amounts of light, or as they are stored"),
+  .type     = GPUF_PARAM_CHOICE,
+  .advanced = TRUE,
+  .choices  = (const GpufChoice[]){ { "perceptual", N_ ("Perceptual") },
+                                    { "linear", N_ ("Linear light") },
+                                    { "stored", N_ ("As stored") },
+                                    { NULL, NULL } },
+};
 
 const GpufParam gpuf_device_param = {
-  .name  = "device",
-  .label = N_("De_vice"),
-               .tooltip =
-                   N_("Where the work is done; Automatic takes whichever should finish first"),
-                       .type = GPUF_PARAM_CHOICE, .advanced = TRUE,
-                       .choices = (const GpufChoice[]){ { "auto", N_("Automatic") },
-                                                          { "gpu", N_("GPU") },
-                                                            { "cpu", N_("CPU") }, { NULL, NULL } },
-                       };
+  .name     = "device",
+  .label    = N_ ("De_vice"),
+  .tooltip  = N_ ("Where the work is done; Automatic takes whichever should finish first"),
+  .type     = GPUF_PARAM_CHOICE,
+  .advanced = TRUE,
+  .choices  = (const GpufChoice[]){ { "auto", N_ ("Automatic") },
+                                    { "gpu", N_ ("GPU") },
+                                    { "cpu", N_ ("CPU") },
+                                    { NULL, NULL } },
+};
 
 static const GpufParam *const common_params[] = { &gpuf_border_param, &gpuf_encoding_param,
                                                   &gpuf_device_param };
@@ -140,26 +144,26 @@ find_fault (const GpufParam *param, gdouble number)
     case GPUF_PARAM_INT:
       if (is_whole_between (number, param->minimum, param->maximum))
         return NULL;
-      return g_strdup_printf (_("“%s” is %g, but must be a whole number from %g to %g."),
-                                 param->name, number, param->minimum, param->maximum);
+      return g_strdup_printf (_ ("“%s” is %g, but must be a whole number from %g to %g."),
+                              param->name, number, param->minimum, param->maximum);
 
     case GPUF_PARAM_DOUBLE:
       if (number >= param->minimum && number <= param->maximum)
         return NULL;
-      return g_strdup_printf (_("“%s” is %g, but must be from %g to %g."), param->name, number,
-                                 param->minimum, param->maximum);
+      return g_strdup_printf (_ ("“%s” is %g, but must be from %g to %g."), param->name, number,
+                              param->minimum, param->maximum);
 
     case GPUF_PARAM_BOOLEAN:
       if (is_whole_between (number, 0, 1))
         return NULL;
-      return g_strdup_printf (_("“%s” is %g, but must be false (0) or true (1)."), param->name,
-                                 number);
+      return g_strdup_printf (_ ("“%s” is %g, but must be false (0) or true (1)."), param->name,
+                              number);
 
     case GPUF_PARAM_CHOICE:
       if (is_whole_between (number, 0, gpuf_param_get_n_choices (param) - 1.0))
         return NULL;
       choices = list_choices (param);
-      return g_strdup_printf (_("“%s” must be one of %s."), param->name, choices);
+      return g_strdup_printf (_ ("“%s” must be one of %s."), param->name, choices);
 
     case GPUF_PARAM_FILE:
       break;

@@ -71,17 +71,17 @@ gpuf_job_validate (const GpufJob *job, GError **error)
 
   if (job->width < 1 || job->height < 1 || job->width > MAX_SIDE || job->height > MAX_SIDE)
     g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("The layer is %d × %d pixels, but each side must be from 1 to %d."), job->width,
-                    job->height, MAX_SIDE);
+                 _ ("The layer is %d × %d pixels, but each side must be from 1 to %d."), job->width,
+                 job->height, MAX_SIDE);
   else if (job->format.channels < 1 || job->format.channels > 4 ||
            (guint) job->format.type > GPUF_TYPE_U32)
     g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                         _("The pixel format is not supported. "
-                           "Convert the image to RGB or grayscale."));
+                         _ ("The pixel format is not supported. "
+                            "Convert the image to RGB or grayscale."));
   else if (region.x < 0 || region.y < 0 || region.width < 1 || region.height < 1 ||
            region.width > job->width - region.x || region.height > job->height - region.y)
     g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                         _("The region to filter must lie inside the layer, and not be empty."));
+                         _ ("The region to filter must lie inside the layer, and not be empty."));
   else
     return gpuf_settings_validate (&job->settings, error);
 
@@ -104,7 +104,7 @@ gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device, 
       g_autofree gchar *shown = g_utf8_make_valid (meaning, -1);
 
       g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                   _("GPU_FILTERS_DEVICE is “%s”. Set it to auto, gpu or cpu."), shown);
+                   _ ("GPU_FILTERS_DEVICE is “%s”. Set it to auto, gpu or cpu."), shown);
       return FALSE;
     }
 
@@ -275,9 +275,9 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
 {
   g_autoptr (GError) failure = NULL;
   Progress     progress      = { job, 0.0 };
-  const gchar *why_not =
-      device == GPUF_DEVICE_CPU ? _("The CPU was asked for.")
-                                : _("The CPU does this sooner than the GPU would.");
+  const gchar *why_not       = device == GPUF_DEVICE_CPU
+                                   ? _ ("The CPU was asked for.")
+                                   : _ ("The CPU does this sooner than the GPU would.");
 
   if (wants_gpu (job, device))
     {

@@ -277,7 +277,7 @@ filter_to_host (GpufPreview *preview, const GpufPicture *picture, const GpufSett
   if (! preview->host_result)
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_MEMORY,
-                           _("There is not enough memory to preview all of this. Zoom in."));
+                           _ ("There is not enough memory to preview all of this. Zoom in."));
       return FALSE;
     }
 
@@ -370,7 +370,7 @@ explain_cpu (GpufReport *report, GpufDevice device, gboolean gpu_is_starting)
 
   /* A job that the CPU does sooner never asks whether there is a GPU. */
   if (gpu_is_starting)
-    g_strlcpy (report->why_not_gpu, _("The GPU is starting."), sizeof report->why_not_gpu);
+    g_strlcpy (report->why_not_gpu, _ ("The GPU is starting."), sizeof report->why_not_gpu);
   else if (device == GPUF_DEVICE_AUTO && ! report->used_gpu && ! gpuf_gpu_start (&failure))
     g_strlcpy (report->why_not_gpu, failure->message, sizeof report->why_not_gpu);
 }

@@ -50,18 +50,18 @@ check_drawable (GpufImage image, GpufDrawable drawable, const GpufFilter *filter
 
   if (gimp_item_get_image (item) != image)
     g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("“%s” belongs to another image. Pass the image that holds it."), name);
+                 _ ("“%s” belongs to another image. Pass the image that holds it."), name);
   else if (gimp_item_is_group (item))
     g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("“%s” is a layer group. Select the layers inside it, or merge it first."),
-                    name);
+                 _ ("“%s” is a layer group. Select the layers inside it, or merge it first."),
+                 name);
   else if (gimp_drawable_is_indexed (drawable))
     g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("“%s” has indexed colors. First convert to RGB, with Image > Mode > RGB."),
-                    name);
+                 _ ("“%s” has indexed colors. First convert to RGB, with Image > Mode > RGB."),
+                 name);
   else if (! filter->writes_files && are_pixels_locked (item))
     g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("The pixels of “%s” are locked. Unlock them first."), name);
+                 _ ("The pixels of “%s” are locked. Unlock them first."), name);
   else
     return TRUE;
 
@@ -75,8 +75,8 @@ gpuf_target_check (const GpufTarget *target, const GpufFilter *filter, GError **
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
                            filter->writes_files
-                           ? _("Select exactly one layer, mask or channel.")
-                           : _("Select at least one layer, mask or channel."));
+                               ? _ ("Select exactly one layer, mask or channel.")
+                               : _ ("Select at least one layer, mask or channel."));
       return FALSE;
     }
 
@@ -210,7 +210,7 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
   if (! input || ! shadow)
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                           _("A layer was deleted before it could be filtered."));
+                           _ ("A layer was deleted before it could be filtered."));
       return FALSE;
     }
 
@@ -265,8 +265,8 @@ filter_parts (GArray *parts, const GpufSettings *settings, GError **error)
         return FALSE;
 
       if (report.gpu_failed && ! gpu_failure)
-        gpu_failure = g_strdup_printf (_("The filter ran on the CPU instead of the GPU. %s"),
-                                          report.why_not_gpu);
+        gpu_failure = g_strdup_printf (_ ("The filter ran on the CPU instead of the GPU. %s"),
+                                       report.why_not_gpu);
     }
 
   if (gpu_failure)
@@ -290,7 +290,7 @@ check_parts_unchanged (const GArray *parts, const GpufFilter *filter, GError **e
         {
           g_set_error_literal (
               error, GPUF_ERROR, GPUF_ERROR_INVALID,
-              _("The selection or the layer changed while the filter ran. Run it again."));
+              _ ("The selection or the layer changed while the filter ran. Run it again."));
           return FALSE;
         }
     }
@@ -353,7 +353,7 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
   /* GIMP's Cancel kills the plug-in. So nothing is merged until every shadow is ready and the
    * progress bar, with its Cancel button, has gone.
    */
-  gimp_progress_init (_(filter->title));
+  gimp_progress_init (_ (filter->title));
   filtered = filter_parts (parts, settings, error);
   gimp_progress_end ();
 

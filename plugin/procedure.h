@@ -9,7 +9,7 @@
 #define GPUF_YEAR         "2026"
 #define GPUF_IMAGE_TYPES  "RGB*, GRAY*"
 #define GPUF_MENU_PARENT  "<Image>/Filters"
-#define GPUF_MENU_NAME    N_("GPU Filters")
+#define GPUF_MENU_NAME    N_ ("GPU Filters")
 
 gchar            *gpuf_procedure_name (const GpufFilter *filter);
 const GpufFilter *gpuf_procedure_find_filter (const gchar *procedure_name);

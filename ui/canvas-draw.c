@@ -154,8 +154,8 @@ draw_split (cairo_t *cr, GtkWidget *area, gdouble x, gdouble height)
   cairo_fill_preserve (cr);
   stroke_plainly (cr);
 
-  draw_badge (cr, area, _("Before"), x, -1);
-  draw_badge (cr, area, _("After"), x, 1);
+  draw_badge (cr, area, _ ("Before"), x, -1);
+  draw_badge (cr, area, _ ("After"), x, 1);
 }
 
 void
@@ -184,12 +184,12 @@ gpuf_canvas_draw (cairo_t *cr, gpointer data)
   cairo_restore (cr);
 
   if (original && rendering->before.surface)
-    draw_badge (cr, canvas->area, _("Original"), 0.0, 1);
+    draw_badge (cr, canvas->area, _ ("Original"), 0.0, 1);
   else if (! original && canvas->is_split)
     draw_split (cr, canvas->area, divide / scale, viewport->height / scale);
 
   if (rendering->is_late)
-    draw_badge (cr, canvas->area, _("Updating…"), viewport->width / scale, -1);
+    draw_badge (cr, canvas->area, _ ("Updating…"), viewport->width / scale, -1);
 
   if (gtk_widget_has_focus (canvas->area))
     {

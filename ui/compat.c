@@ -81,7 +81,7 @@ gpuf_checkerboard_new (cairo_t *cr)
 GtkWidget *
 gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment, GtkSpinButton **entry)
 {
-  GtkWidget *scale = gimp_spin_scale_new (adjustment, _(param->label), param->digits);
+  GtkWidget *scale = gimp_spin_scale_new (adjustment, _ (param->label), param->digits);
 
   gimp_spin_scale_set_scale_limits (GIMP_SPIN_SCALE (scale), param->slider_minimum,
                                     param->slider_maximum);
@@ -181,7 +181,7 @@ GtkWidget *
 gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment, GtkSpinButton **entry)
 {
   GtkWidget *table = gtk_table_new (2, 2, FALSE);
-  GtkWidget *label = gtk_label_new_with_mnemonic (_(param->label));
+  GtkWidget *label = gtk_label_new_with_mnemonic (_ (param->label));
   GtkWidget *scale = gtk_hscale_new_with_range (0.0, 1.0, 0.01);
   GtkWidget *spin  = gimp_spin_button_new (adjustment, 1.0, (guint) param->digits);
 

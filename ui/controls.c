@@ -124,10 +124,10 @@ show_value (const Control *control)
 static void
 browse (GtkWidget *button, const Control *control)
 {
-  g_autofree gchar *title  = gimp_strip_uline (_(control->param->label));
+  g_autofree gchar *title  = gimp_strip_uline (_ (control->param->label));
   GtkWidget        *dialog = gtk_file_chooser_dialog_new (
              title, GTK_WINDOW (gtk_widget_get_toplevel (button)), GTK_FILE_CHOOSER_ACTION_SAVE,
-             _("_Cancel"), GTK_RESPONSE_CANCEL, _("_OK"), GTK_RESPONSE_OK, NULL);
+             _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_OK"), GTK_RESPONSE_OK, NULL);
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (dialog);
 
   g_autofree gchar *usual  = g_strconcat (control->param->name, ".npy", NULL);
@@ -170,7 +170,7 @@ new_label (const gchar *text, GtkSizeGroup *group)
 static void
 pack_with_label (Control *control, GtkWidget *input)
 {
-  GtkWidget *label = new_label (_(control->param->label), control->controls->labels);
+  GtkWidget *label = new_label (_ (control->param->label), control->controls->labels);
 
   control->input = input;
   gtk_label_set_mnemonic_widget (GTK_LABEL (label), input);
@@ -184,11 +184,10 @@ build_number (Control *control)
 {
   static const gchar *const units[] = {
     /* Translators: short for pixels. */
-    [GPUF_UNIT_PIXELS] =
-        N_("px"),
-            /* Translators: a unit of tone, from 0 for black to 255 for white. Keep it short. */
-            [GPUF_UNIT_LEVELS] = N_("levels"),
-            };
+    [GPUF_UNIT_PIXELS] = N_ ("px"),
+    /* Translators: a unit of tone, from 0 for black to 255 for white. Keep it short. */
+    [GPUF_UNIT_LEVELS] = N_ ("levels"),
+  };
 
   const GpufParam *param = control->param;
   const gdouble    span  = param->slider_maximum - param->slider_minimum;
@@ -200,8 +199,8 @@ build_number (Control *control)
 
   pack (control, gpuf_slider_new (param, adjustment, &entry), TRUE);
   pack (control,
-        new_label (units[param->unit] ? _(units[param->unit]) : "", control->controls->units),
-                   FALSE);
+        new_label (units[param->unit] ? _ (units[param->unit]) : "", control->controls->units),
+        FALSE);
 
   control->input = GTK_WIDGET (entry);
   g_signal_connect_swapped (entry, "value-changed", G_CALLBACK (read_control), control);
@@ -210,7 +209,7 @@ build_number (Control *control)
 static void
 build_boolean (Control *control)
 {
-  control->input = gtk_check_button_new_with_mnemonic (_(control->param->label));
+  control->input = gtk_check_button_new_with_mnemonic (_ (control->param->label));
   pack (control, control->input, TRUE);
   g_signal_connect_swapped (control->input, "toggled", G_CALLBACK (read_control), control);
 }
@@ -221,7 +220,7 @@ build_choice (Control *control)
   GtkWidget *combo = gtk_combo_box_text_new ();
 
   for (const GpufChoice *choice = control->param->choices; choice->nick; choice++)
-    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (combo), _(choice->label));
+    gtk_combo_box_text_append_text (GTK_COMBO_BOX_TEXT (combo), _ (choice->label));
 
   pack_with_label (control, combo);
 }
@@ -229,7 +228,7 @@ build_choice (Control *control)
 static void
 build_file (Control *control)
 {
-  GtkWidget *button = gtk_button_new_with_label (_("Browse…"));
+  GtkWidget *button = gtk_button_new_with_label (_ ("Browse…"));
 
   pack_with_label (control, gtk_entry_new ());
   gtk_entry_set_width_chars (GTK_ENTRY (control->input), 32);
@@ -256,8 +255,8 @@ build (GpufControls *controls, guint index, GtkWidget *box)
   control->row      = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
 
   builders[control->param->type](control);
-  gimp_help_set_help_data (control->row, _(control->param->tooltip), NULL);
-  gimp_help_set_help_data (control->input, _(control->param->tooltip), NULL);
+  gimp_help_set_help_data (control->row, _ (control->param->tooltip), NULL);
+  gimp_help_set_help_data (control->input, _ (control->param->tooltip), NULL);
   gtk_box_pack_start (GTK_BOX (box), control->row, FALSE, FALSE, 0);
 }
 
@@ -293,7 +292,7 @@ gpuf_controls_new (const GpufSettings *settings, GpufFormat format, GHookFunc ch
   controls->paths    = g_string_chunk_new (256);
   controls->count    = gpuf_filter_get_n_params (settings->filter);
   controls->widget   = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
-  controls->advanced = gtk_expander_new_with_mnemonic (_("A_dvanced"));
+  controls->advanced = gtk_expander_new_with_mnemonic (_ ("A_dvanced"));
   controls->labels   = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   controls->units    = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   controls->changed  = changed;

@@ -112,7 +112,7 @@ gpuf_loader_new (const GpufSubject *subject, GpufEncoding encoding, GHookFunc lo
     {
       g_set_error_literal (
           error, GPUF_ERROR, GPUF_ERROR_MEMORY,
-          _("There is not enough memory for a preview. The filter can still be applied."));
+          _ ("There is not enough memory for a preview. The filter can still be applied."));
       gpuf_loader_free (loader);
       return NULL;
     }

@@ -115,8 +115,8 @@ add_help (const GpufPanel *panel, const GpufFilter *filter)
 {
   GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
 
-  gtk_box_pack_start (GTK_BOX (rows), gpuf_note_new (_(filter->help), HELP_CHARS), FALSE, FALSE,
-                                                     0);
+  gtk_box_pack_start (GTK_BOX (rows), gpuf_note_new (_ (filter->help), HELP_CHARS), FALSE, FALSE,
+                      0);
   gtk_box_pack_start (GTK_BOX (rows), panel->column, TRUE, TRUE, 0);
 
   return rows;

@@ -20,11 +20,11 @@ describe_report (const GpufReport *report)
 {
   const gdouble milliseconds = report->seconds * 1000.0;
 
-  g_autofree gchar *time = milliseconds >= 1000.0 ? g_strdup_printf (_("%.1f s"), report->seconds)
-                                                  : g_strdup_printf (_("%.1f ms"), milliseconds);
+  g_autofree gchar *time = milliseconds >= 1000.0 ? g_strdup_printf (_ ("%.1f s"), report->seconds)
+                                                  : g_strdup_printf (_ ("%.1f ms"), milliseconds);
 
   /* Translators: a device, such as a graphics card's name, then a time. */
-  g_autofree gchar *done = g_strdup_printf (_("Previewed on %s in %s."), report->device, time);
+  g_autofree gchar *done = g_strdup_printf (_ ("Previewed on %s in %s."), report->device, time);
 
   return g_strchomp (g_strjoin (" ", done, report->why_not_gpu, NULL));
 }
@@ -43,8 +43,8 @@ describe (const GpufRendering *rendering)
     return NULL;
 
   return rendering->phase == GPUF_RENDERER_READING
-      ? g_strdup_printf (_("Reading the layer… %d%%"), percent)
-      : g_strdup_printf (_("Filtering… %d%%"), percent);
+             ? g_strdup_printf (_ ("Reading the layer… %d%%"), percent)
+             : g_strdup_printf (_ ("Filtering… %d%%"), percent);
 }
 
 static gboolean
@@ -81,7 +81,7 @@ request (gpointer data)
   const gdouble     percent   = canvas->viewport.zoom * 100.0;
 
   /* Translators: the zoom. */
-  g_autofree gchar *zoom = g_strdup_printf (_("%.0f%%"), percent);
+  g_autofree gchar *zoom = g_strdup_printf (_ ("%.0f%%"), percent);
 
   previewer->idle = 0;
   if (previewer->widget && canvas->has_size)
@@ -149,31 +149,27 @@ new_tool_bar (GpufPreviewer *previewer)
   GtkWidget  *bar    = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   GtkWidget  *tool;
 
-  add_zoom_button (bar, new_sign_button ("−"), _("Zoom out"), gpuf_canvas_zoom_out, canvas);
+  add_zoom_button (bar, new_sign_button ("−"), _ ("Zoom out"), gpuf_canvas_zoom_out, canvas);
   previewer->zoom = add_tool (bar, gtk_label_new (NULL),
-                              _("Turn the wheel over the preview to zoom, and drag it to pan"));
+                              _ ("Turn the wheel over the preview to zoom, and drag it to pan"));
   gtk_label_set_width_chars (GTK_LABEL (previewer->zoom), 6);
-  add_zoom_button (bar, new_sign_button ("+"), _("Zoom in"), gpuf_canvas_zoom_in, canvas);
+  add_zoom_button (bar, new_sign_button ("+"), _ ("Zoom in"), gpuf_canvas_zoom_in, canvas);
 
-  add_zoom_button (bar, gtk_button_new_with_mnemonic (_("_Fit")), _("Show the whole layer"),
-                                                                      gpuf_canvas_fit, canvas);
-  add_zoom_button (bar, gtk_button_new_with_mnemonic (
-                            _("_1:1")),
-                            _("Show each pixel of the layer as one pixel of the screen"),
-                               gpuf_canvas_zoom_to_actual_size, canvas);
+  add_zoom_button (bar, gtk_button_new_with_mnemonic (_ ("_Fit")), _ ("Show the whole layer"),
+                   gpuf_canvas_fit, canvas);
+  add_zoom_button (bar, gtk_button_new_with_mnemonic (_ ("_1:1")),
+                   _ ("Show each pixel of the layer as one pixel of the screen"),
+                   gpuf_canvas_zoom_to_actual_size, canvas);
 
   gtk_box_pack_start (GTK_BOX (bar), gtk_label_new (NULL), TRUE, TRUE, 0);
 
-  tool = add_tool (bar, gtk_check_button_new_with_mnemonic (
-                            _("S_plit view")),
-                            _("Show before and after side by side; drag the line between them"));
+  tool = add_tool (bar, gtk_check_button_new_with_mnemonic (_ ("S_plit view")),
+                   _ ("Show before and after side by side; drag the line between them"));
   g_signal_connect (tool, "toggled", G_CALLBACK (toggle_split), canvas);
 
   tool = add_tool (
-      bar,
-      gtk_button_new_with_label (
-          _("Original")),
-          _("Hold this, or the right mouse button on the preview, to see the layer unfiltered"));
+      bar, gtk_button_new_with_label (_ ("Original")),
+      _ ("Hold this, or the right mouse button on the preview, to see the layer unfiltered"));
   gpuf_canvas_hold_original_with (canvas, tool, 1);
 
   return bar;
@@ -192,7 +188,7 @@ gpuf_previewer_new (const GpufSubject *subject, const GpufSettings *settings)
                     queue_request, previewer);
 
   area = previewer->canvas.area;
-  atk_object_set_name (gtk_widget_get_accessible (area), _("Preview"));
+  atk_object_set_name (gtk_widget_get_accessible (area), _ ("Preview"));
   g_signal_connect_after (area, "realize", G_CALLBACK (change_monitor), previewer);
   gpuf_widget_track_monitor (area, G_CALLBACK (change_monitor), previewer);
 

@@ -96,7 +96,7 @@ render (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, GCancellable 
   if (! picture.pixels)
     g_set_error_literal (
         &error, GPUF_ERROR, GPUF_ERROR_MEMORY,
-        _("There is not enough memory for a preview. The filter can still be applied."));
+        _ ("There is not enough memory for a preview. The filter can still be applied."));
   else if (gpuf_preview_render (work->preview, &picture, &work->report, &error) && work->transform)
     gpuf_monitor_convert (work->transform, picture.pixels,
                           (gsize) rect->width * (gsize) rect->height);

@@ -50,9 +50,9 @@ cpu_alloc (gsize bytes, GError **error)
       g_autofree gchar *size = g_format_size (bytes);
 
       g_set_error (error, GPUF_ERROR, GPUF_ERROR_MEMORY,
-                   _("There is not enough memory: the filter needs %s more. "
-                     "Close other images or programs, or filter a smaller area."),
-                      size);
+                   _ ("There is not enough memory: the filter needs %s more. "
+                      "Close other images or programs, or filter a smaller area."),
+                   size);
       return NULL;
     }
 

@@ -27,7 +27,7 @@ explain (CUresult result, const gchar *call)
   const gchar *text = NULL;
 
   if (gpuf_cuda.cuGetErrorString (result, &text) != CUDA_SUCCESS || ! text)
-    text = _("unknown error");
+    text = _ ("unknown error");
 
   switch (result)
     {
@@ -35,16 +35,17 @@ explain (CUresult result, const gchar *call)
       if (g_str_equal (call, "cuMemHostAlloc"))
         return g_error_new_literal (
             GPUF_ERROR, GPUF_ERROR_GPU,
-            _("There is not enough memory for copying to the graphics card. " "Close other images or programs, or use the CPU."));
+            _ ("There is not enough memory for copying to the graphics card. "
+               "Close other images or programs, or use the CPU."));
       return g_error_new_literal (GPUF_ERROR, GPUF_ERROR_GPU,
-                                  _("The graphics card is out of memory. "
-                                    "Close other programs that use it, or use the CPU."));
+                                  _ ("The graphics card is out of memory. "
+                                     "Close other programs that use it, or use the CPU."));
 
     case CUDA_ERROR_NO_DEVICE:
     case CUDA_ERROR_STUB_LIBRARY:
       return g_error_new_literal (GPUF_ERROR, GPUF_ERROR_NO_GPU,
-                                  _("The NVIDIA driver finds no graphics card. "
-                                    "Check that nvidia-smi lists one, or use the CPU."));
+                                  _ ("The NVIDIA driver finds no graphics card. "
+                                     "Check that nvidia-smi lists one, or use the CPU."));
 
     case CUDA_ERROR_INVALID_IMAGE:
     case CUDA_ERROR_NO_BINARY_FOR_GPU:
@@ -52,16 +53,16 @@ explain (CUresult result, const gchar *call)
     case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
       return g_error_new (GPUF_ERROR, GPUF_ERROR_NO_GPU,
-                          _("The NVIDIA driver refuses this build's kernels for the %s (%s). "
-                            "Update the driver, or rebuild GPU Filters with a CUDA toolkit "
-                            "that supports this card."),
-                             gpuf_cuda.name, text);
+                          _ ("The NVIDIA driver refuses this build's kernels for the %s (%s). "
+                             "Update the driver, or rebuild GPU Filters with a CUDA toolkit "
+                             "that supports this card."),
+                          gpuf_cuda.name, text);
 
     default:
       return g_error_new (GPUF_ERROR, GPUF_ERROR_GPU,
-                          _("The GPU failed in %s (%s). Restart GIMP to try it again; if it keeps "
-                            "failing, restart the computer or update the NVIDIA driver."),
-                             call, text);
+                          _ ("The GPU failed in %s (%s). Restart GIMP to try it again; if it keeps "
+                             "failing, restart the computer or update the NVIDIA driver."),
+                          call, text);
     }
 }
 
@@ -101,9 +102,9 @@ static gboolean
 refuse_old_driver (GError **error)
 {
   g_set_error (error, GPUF_ERROR, GPUF_ERROR_NO_GPU,
-               _("The NVIDIA driver is too old for this build. "
-                 "Install one that supports CUDA %d, or use the CPU."),
-                  gpuf_cuda_toolkit);
+               _ ("The NVIDIA driver is too old for this build. "
+                  "Install one that supports CUDA %d, or use the CPU."),
+               gpuf_cuda_toolkit);
   return FALSE;
 }
 
@@ -117,8 +118,8 @@ open_driver (GError **error)
   if (gpuf_cuda_toolkit == 0)
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_NO_GPU,
-                           _("GPU Filters was built without CUDA. Install the CUDA toolkit "
-                             "and build it again, or use the CPU."));
+                           _ ("GPU Filters was built without CUDA. Install the CUDA toolkit "
+                              "and build it again, or use the CPU."));
       return FALSE;
     }
 
@@ -126,8 +127,8 @@ open_driver (GError **error)
   if (! library)
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_NO_GPU,
-                           _("No NVIDIA driver was found. "
-                             "Install it if you have an NVIDIA card, or use the CPU."));
+                           _ ("No NVIDIA driver was found. "
+                              "Install it if you have an NVIDIA card, or use the CPU."));
       return FALSE;
     }
   g_module_make_resident (library);

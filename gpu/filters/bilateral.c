@@ -28,62 +28,75 @@ enum
 };
 
 static const GpufChoice windows[] = {
-  { "disc", N_("Disc") },
-    { "square", N_("Square") }, { NULL, NULL },
-  };
+  { "disc", N_ ("Disc") },
+  { "square", N_ ("Square") },
+  { NULL, NULL },
+};
 
 static const GpufChoice distances[] = {
-  { "euclidean", N_("Euclidean") },
-    { "manhattan", N_("Manhattan") }, { NULL, NULL },
-  };
+  { "euclidean", N_ ("Euclidean") },
+  { "manhattan", N_ ("Manhattan") },
+  { NULL, NULL },
+};
 
 static const GpufParam params[] = {
   [SIGMA_SPATIAL] = {
-      .name                             = "sigma-spatial",
-      .label                            = N_("S_mooth over"),
-                   .tooltip             = N_("How far the smoothing spreads (the spatial sigma)"),
-                                  .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_PIXELS, .digits = 1,
-                                  GPUF_RANGE (0.1, 100, 3), GPUF_SLIDER (0.5, 20, 2),
-                   },
-      [SIGMA_RANGE] = {
-          .name                             = "sigma-range",
-          .label                            = N_("_Edge threshold"),
-                       .tooltip             = N_("Differences in tone well below this are smoothed away; those well above it stay sharp (the range sigma)"),
-                                      .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_LEVELS,
-                                      .digits = 1, GPUF_RANGE (0.001, 1000, 25),
-                                      GPUF_SLIDER (1, 100, 1.5),
-                       },
-          [RADIUS] = {
-              .name  = "radius",
-              .label = N_("R_adius"),
-                  .tooltip = N_("How far around each pixel to look; 0 picks twice the smoothing distance"),
-                      .type = GPUF_PARAM_INT, .unit = GPUF_UNIT_PIXELS, .advanced = TRUE,
-                      GPUF_RANGE (0, GPUF_BILATERAL_MAX_RADIUS, 0), GPUF_SLIDER (0, 40, 1.5),
-                  },
-              [WINDOW] = {
-                  .name                             = "window",
-                  .label                            = N_("_Window"),
-                               .tooltip             = N_("The shape of the area around each pixel"),
-                                              .type = GPUF_PARAM_CHOICE, .advanced = TRUE,
-                                              .choices = windows,
-                               },
-                  [DISTANCE] = {
-                      .name  = "distance",
-                      .label = N_("Color dis_tance"),
-                                   .tooltip = N_("How the red, green and blue differences add up; Manhattan keeps more edges"),
-                                                  .type = GPUF_PARAM_CHOICE, .advanced = TRUE,
-                                                  .choices    = distances,
-                                                  .has_effect = gpuf_has_color,
-                                   },
-                      [ITERATIONS] = {
-                          .name  = "iterations",
-                          .label = N_("_Iterations"),
-                              .tooltip =
-                                  N_("Repeating the filter gives a flatter, more painted look"),
-                                      .type = GPUF_PARAM_INT, GPUF_RANGE (1, 10, 1),
-                                      GPUF_SLIDER (1, 10, 1),
-                              },
-                          };
+    .name    = "sigma-spatial",
+    .label   = N_ ("S_mooth over"),
+    .tooltip = N_ ("How far the smoothing spreads (the spatial sigma)"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_PIXELS,
+    .digits  = 1,
+    GPUF_RANGE (0.1, 100, 3),
+    GPUF_SLIDER (0.5, 20, 2),
+  },
+  [SIGMA_RANGE] = {
+    .name    = "sigma-range",
+    .label   = N_ ("_Edge threshold"),
+    .tooltip = N_ ("Differences in tone well below this are smoothed away; those well above it "
+                   "stay sharp (the range sigma)"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (0.001, 1000, 25),
+    GPUF_SLIDER (1, 100, 1.5),
+  },
+  [RADIUS] = {
+    .name     = "radius",
+    .label    = N_ ("R_adius"),
+    .tooltip  = N_ ("How far around each pixel to look; 0 picks twice the smoothing distance"),
+    .type     = GPUF_PARAM_INT,
+    .unit     = GPUF_UNIT_PIXELS,
+    .advanced = TRUE,
+    GPUF_RANGE (0, GPUF_BILATERAL_MAX_RADIUS, 0),
+    GPUF_SLIDER (0, 40, 1.5),
+  },
+  [WINDOW] = {
+    .name     = "window",
+    .label    = N_ ("_Window"),
+    .tooltip  = N_ ("The shape of the area around each pixel"),
+    .type     = GPUF_PARAM_CHOICE,
+    .advanced = TRUE,
+    .choices  = windows,
+  },
+  [DISTANCE] = {
+    .name       = "distance",
+    .label      = N_ ("Color dis_tance"),
+    .tooltip    = N_ ("How the red, green and blue differences add up; Manhattan keeps more edges"),
+    .type       = GPUF_PARAM_CHOICE,
+    .advanced   = TRUE,
+    .choices    = distances,
+    .has_effect = gpuf_has_color,
+  },
+  [ITERATIONS] = {
+    .name    = "iterations",
+    .label   = N_ ("_Iterations"),
+    .tooltip = N_ ("Repeating the filter gives a flatter, more painted look"),
+    .type    = GPUF_PARAM_INT,
+    GPUF_RANGE (1, 10, 1),
+    GPUF_SLIDER (1, 10, 1),
+  },
+};
 
 static gint
 get_radius (const GpufSettings *settings)
@@ -187,14 +200,13 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_bilateral_filter = {
-  .name           = "bilateral",
-  .title          = N_("Bilateral Smoothing"),
-      .menu_label = N_("_Bilateral Smoothing..."),
-          .blurb  = N_("Smooth noise and texture, and keep edges sharp"),
-              .help =
-                  N_("Replaces each pixel with a mean of its neighbors, in which those that are "
-                   "nearer, and more alike in color, count for more."),
-                      .alpha  = GPUF_ALPHA_WEIGHT,
-                      .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
-                      GPUF_OWN_PARAMS (params),
-              };
+  .name       = "bilateral",
+  .title      = N_ ("Bilateral Smoothing"),
+  .menu_label = N_ ("_Bilateral Smoothing..."),
+  .blurb      = N_ ("Smooth noise and texture, and keep edges sharp"),
+  .help       = N_ ("Replaces each pixel with a mean of its neighbors, in which those that are "
+                          "nearer, and more alike in color, count for more."),
+  .alpha      = GPUF_ALPHA_WEIGHT,
+  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  GPUF_OWN_PARAMS (params),
+};

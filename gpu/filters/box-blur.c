@@ -12,13 +12,15 @@ enum
 
 static const GpufParam params[] = {
   [RADIUS] = {
-      .name                 = "radius",
-      .label                = N_("R_adius"),
-                   .tooltip = N_("How far the blur spreads"), .type = GPUF_PARAM_INT,
-                                  .unit = GPUF_UNIT_PIXELS, GPUF_RANGE (0, 1500, 3),
-                                  GPUF_SLIDER (0, 200, 2),
-                   },
-      };
+    .name    = "radius",
+    .label   = N_ ("R_adius"),
+    .tooltip = N_ ("How far the blur spreads"),
+    .type    = GPUF_PARAM_INT,
+    .unit    = GPUF_UNIT_PIXELS,
+    GPUF_RANGE (0, 1500, 3),
+    GPUF_SLIDER (0, 200, 2),
+  },
+};
 
 static gint
 get_reach (const GpufSettings *settings)
@@ -38,14 +40,13 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_box_blur_filter = {
-  .name                               = "box-blur",
-  .title                              = N_("Box Blur"),
-               .menu_label            = N_("Bo_x Blur..."),
-                   .blurb             = N_("Blur by averaging a square around each pixel"),
-                                .help = N_("Replaces each pixel with the mean of a square window. "
-                   "A large radius takes little longer than a small one."),
-                                            .alpha  = GPUF_ALPHA_BLUR,
-                                            .method = &(const GpufMethod){ .get_reach = get_reach,
-                                                                           .apply     = apply },
-                                            GPUF_OWN_PARAMS (params),
-                                };
+  .name       = "box-blur",
+  .title      = N_ ("Box Blur"),
+  .menu_label = N_ ("Bo_x Blur..."),
+  .blurb      = N_ ("Blur by averaging a square around each pixel"),
+  .help       = N_ ("Replaces each pixel with the mean of a square window. "
+                          "A large radius takes little longer than a small one."),
+  .alpha      = GPUF_ALPHA_BLUR,
+  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  GPUF_OWN_PARAMS (params),
+};

@@ -29,46 +29,57 @@ enum
 static const GpufFormat word_format = { GPUF_TYPE_U32, 1 };
 
 static const GpufChoice norms[] = {
-  { "l2", N_("Euclidean") },
-    { "l1", N_("Manhattan") }, { NULL, NULL },
-  };
+  { "l2", N_ ("Euclidean") },
+  { "l1", N_ ("Manhattan") },
+  { NULL, NULL },
+};
 
 static const GpufParam params[] = {
   [SIGMA] = {
-      .name                 = "sigma",
-      .label                = N_("S_moothing"),
-                   .tooltip = N_("Blurs first, so that noise and fine texture make no lines"),
-                                  .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_PIXELS, .digits = 1,
-                                  GPUF_RANGE (0, 10, 1.4), GPUF_SLIDER (0, 10, 1.5),
-                   },
-      [LOW] = {
-          .name  = "low",
-          .label = N_("Lo_w threshold"),
-                       .tooltip =
-                           N_("A line goes on for as long as its edge is stronger than this"),
-                               .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_LEVELS, .digits = 1,
-                               GPUF_RANGE (0, 2040, 20), GPUF_SLIDER (0, 400, 2),
-                       },
-          [HIGH] = {
-              .name                 = "high",
-              .label                = N_("Hi_gh threshold"),
-                           .tooltip = N_("A line is drawn only if its edge is somewhere stronger than this"),
-                               .type = GPUF_PARAM_DOUBLE, .unit = GPUF_UNIT_LEVELS, .digits = 1,
-                               GPUF_RANGE (0, 2040, 60), GPUF_SLIDER (0, 400, 2),
-                           },
-              [NORM] = {
-                  .name  = "norm",
-                  .label = N_("_Edge strength"),
-                      .tooltip = N_("How an edge's strength is measured; Manhattan favors diagonal edges"),
-                          .type = GPUF_PARAM_CHOICE, .advanced = TRUE, .choices = norms,
-                      },
-                  [INVERT] = {
-                      .name  = "invert",
-                      .label = N_("_Invert"),
-                                   .tooltip =
-                                       N_("Swap black and white"), .type = GPUF_PARAM_BOOLEAN,
-                                   },
-                      };
+    .name    = "sigma",
+    .label   = N_ ("S_moothing"),
+    .tooltip = N_ ("Blurs first, so that noise and fine texture make no lines"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_PIXELS,
+    .digits  = 1,
+    GPUF_RANGE (0, 10, 1.4),
+    GPUF_SLIDER (0, 10, 1.5),
+  },
+  [LOW] = {
+    .name    = "low",
+    .label   = N_ ("Lo_w threshold"),
+    .tooltip = N_ ("A line goes on for as long as its edge is stronger than this"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (0, 2040, 20),
+    GPUF_SLIDER (0, 400, 2),
+  },
+  [HIGH] = {
+    .name    = "high",
+    .label   = N_ ("Hi_gh threshold"),
+    .tooltip = N_ ("A line is drawn only if its edge is somewhere stronger than this"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (0, 2040, 60),
+    GPUF_SLIDER (0, 400, 2),
+  },
+  [NORM] = {
+    .name     = "norm",
+    .label    = N_ ("_Edge strength"),
+    .tooltip  = N_ ("How an edge's strength is measured; Manhattan favors diagonal edges"),
+    .type     = GPUF_PARAM_CHOICE,
+    .advanced = TRUE,
+    .choices  = norms,
+  },
+  [INVERT] = {
+    .name    = "invert",
+    .label   = N_ ("_Invert"),
+    .tooltip = N_ ("Swap black and white"),
+    .type    = GPUF_PARAM_BOOLEAN,
+  },
+};
 
 /* Bitmaps of the whole layer. */
 typedef struct
@@ -265,15 +276,13 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
 }
 
 const GpufFilter gpuf_canny_filter = {
-  .name           = "canny",
-  .title          = N_("Canny Edges"),
-      .menu_label = N_("_Canny Edges..."),
-          .blurb  = N_("Trace outlines as thin, unbroken lines"),
-              .help = N_("Blurs, finds the crest of each edge, and follows it from wherever it is strong "
-                   "for as long as it is not too faint. The lines are white on black."),
-                  .alpha  = GPUF_ALPHA_OVER_WHITE,
-                  .method = &(const GpufMethod){ .get_reach = get_reach,
-                                                 .apply     = apply,
-                                                 .run_job   = run_job },
-                  GPUF_OWN_PARAMS (params),
-              };
+  .name       = "canny",
+  .title      = N_ ("Canny Edges"),
+  .menu_label = N_ ("_Canny Edges..."),
+  .blurb      = N_ ("Trace outlines as thin, unbroken lines"),
+  .help   = N_ ("Blurs, finds the crest of each edge, and follows it from wherever it is strong "
+                  "for as long as it is not too faint. The lines are white on black."),
+  .alpha  = GPUF_ALPHA_OVER_WHITE,
+  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .run_job = run_job },
+  GPUF_OWN_PARAMS (params),
+};

@@ -9,18 +9,18 @@
 
 static const GpufParam params[] = {
   [GPUF_TABLE_SUMS] = {
-      .name                 = "sum-file",
-      .label                = N_("File of su_ms"),
-                   .tooltip = N_("The .npy file for the table of the values' sums; leave it empty for none"),
-                       .type = GPUF_PARAM_FILE,
-                   },
-      [GPUF_TABLE_SQUARES] = {
-          .name  = "squares-file",
-          .label = N_("File of s_quares"),
-              .tooltip = N_("The .npy file for the table of their squares' sums; leave it empty for none"),
-                  .type = GPUF_PARAM_FILE,
-              },
-          };
+    .name    = "sum-file",
+    .label   = N_ ("File of su_ms"),
+    .tooltip = N_ ("The .npy file for the table of the values' sums; leave it empty for none"),
+    .type    = GPUF_PARAM_FILE,
+  },
+  [GPUF_TABLE_SQUARES] = {
+    .name    = "squares-file",
+    .label   = N_ ("File of s_quares"),
+    .tooltip = N_ ("The .npy file for the table of their squares' sums; leave it empty for none"),
+    .type    = GPUF_PARAM_FILE,
+  },
+};
 
 static gint
 get_reach (G_GNUC_UNUSED const GpufSettings *settings)
@@ -133,11 +133,11 @@ open_files (const GpufJob *job, GpufNpyTable **files, GError **error)
   if (! files[0] && ! files[1])
     g_set_error_literal (
         error, GPUF_ERROR, GPUF_ERROR_INVALID,
-        _("There is no file to write. Give a sum-file, a squares-file, or both."));
+        _ ("There is no file to write. Give a sum-file, a squares-file, or both."));
   else if (files[0] && files[1] && gpuf_npy_table_same_file (files[0], files[1]))
     g_set_error_literal (
         error, GPUF_ERROR, GPUF_ERROR_INVALID,
-        _("The sum-file and the squares-file are the same. Give each its own name."));
+        _ ("The sum-file and the squares-file are the same. Give each its own name."));
   else
     return TRUE;
 
@@ -175,17 +175,16 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
 }
 
 const GpufFilter gpuf_integral_image_filter = {
-  .name           = "integral-image",
-  .title          = N_("Export Integral Image"),
-      .menu_label = N_("Export _Integral Image..."),
-          .blurb  = N_("Write summed-area tables as NumPy files"),
-              .help =
-                  N_("Writes the summed-area tables of the stored values, alpha included, and of "
-                     "their squares, as NumPy .npy arrays. It changes no pixel."),
-                      .alpha = GPUF_ALPHA_CHANNEL, .writes_files = TRUE,
-                      .method = &(const GpufMethod){ .get_reach = get_reach,
-                                                     .apply     = apply,
-                                                     .run_job   = run_job,
-                                                     .any_type  = TRUE },
-                      GPUF_OWN_PARAMS (params),
-              };
+  .name         = "integral-image",
+  .title        = N_ ("Export Integral Image"),
+  .menu_label   = N_ ("Export _Integral Image..."),
+  .blurb        = N_ ("Write summed-area tables as NumPy files"),
+  .help         = N_ ("Writes the summed-area tables of the stored values, alpha included, and of "
+                              "their squares, as NumPy .npy arrays. It changes no pixel."),
+  .alpha        = GPUF_ALPHA_CHANNEL,
+  .writes_files = TRUE,
+  .method =
+      &(const GpufMethod){
+          .get_reach = get_reach, .apply = apply, .run_job = run_job, .any_type = TRUE },
+  GPUF_OWN_PARAMS (params),
+};

@@ -35,8 +35,8 @@ fail (const GpufNpyTable *table, gint code, GError **error)
   g_autofree gchar *name = g_filename_display_name (table->path);
 
   g_set_error (error, GPUF_ERROR, GPUF_ERROR_FILE,
-               _("Cannot write “%s”: %s. Choose another name or folder, or free some space."),
-                  name, g_strerror (code));
+               _ ("Cannot write “%s”: %s. Choose another name or folder, or free some space."),
+               name, g_strerror (code));
   return FALSE;
 }
 

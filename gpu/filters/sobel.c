@@ -23,35 +23,39 @@ typedef enum
 } Component;
 
 static const GpufChoice components[] = {
-  { "magnitude", N_("All edges") },
-    { "x", N_("Vertical edges (x)") },
-      { "y", N_("Horizontal edges (y)") },
-        { "signed-x", N_("Relief, left to right (x)") },
-          { "signed-y", N_("Relief, top to bottom (y)") }, { NULL, NULL },
-        };
+  { "magnitude", N_ ("All edges") },
+  { "x", N_ ("Vertical edges (x)") },
+  { "y", N_ ("Horizontal edges (y)") },
+  { "signed-x", N_ ("Relief, left to right (x)") },
+  { "signed-y", N_ ("Relief, top to bottom (y)") },
+  { NULL, NULL },
+};
 
 static const GpufParam params[] = {
   [COMPONENT] = {
-      .name  = "component",
-      .label = N_("Co_mponent"),
-                   .tooltip =
-                       N_("Which edges to show: bright on black, or as a relief on middle gray"),
-                           .type = GPUF_PARAM_CHOICE, .choices = components,
-                   },
-      [GAIN] = {
-          .name                 = "gain",
-          .label                = N_("_Gain"),
-                       .tooltip = N_("Strengthens the result, to bring out faint edges"),
-                                      .type = GPUF_PARAM_DOUBLE, .digits = 2,
-                                      GPUF_RANGE (0, 1000, 0.25), GPUF_SLIDER (0, 5, 2),
-                       },
-          [GRAYSCALE] = {
-              .name                 = "grayscale",
-              .label                = N_("Gra_yscale"),
-                           .tooltip = N_("Find edges in brightness only, and not in each color"),
-                                          .type = GPUF_PARAM_BOOLEAN, .has_effect = gpuf_has_color,
-                           },
-              };
+    .name    = "component",
+    .label   = N_ ("Co_mponent"),
+    .tooltip = N_ ("Which edges to show: bright on black, or as a relief on middle gray"),
+    .type    = GPUF_PARAM_CHOICE,
+    .choices = components,
+  },
+  [GAIN] = {
+    .name    = "gain",
+    .label   = N_ ("_Gain"),
+    .tooltip = N_ ("Strengthens the result, to bring out faint edges"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .digits  = 2,
+    GPUF_RANGE (0, 1000, 0.25),
+    GPUF_SLIDER (0, 5, 2),
+  },
+  [GRAYSCALE] = {
+    .name       = "grayscale",
+    .label      = N_ ("Gra_yscale"),
+    .tooltip    = N_ ("Find edges in brightness only, and not in each color"),
+    .type       = GPUF_PARAM_BOOLEAN,
+    .has_effect = gpuf_has_color,
+  },
+};
 
 static gint
 get_reach (G_GNUC_UNUSED const GpufSettings *settings)
@@ -105,13 +109,13 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_sobel_filter = {
-  .name           = "sobel",
-  .title          = N_("Sobel Edges"),
-      .menu_label = N_("_Sobel Edges..."),
-          .blurb  = N_("Show how steeply the tones change at each pixel"),
-              .help = N_("Computes Sobel's 3 × 3 gradient of each color channel, or of the brightness. "
-                   "At the default gain, an upright step comes out as bright as it is high."),
-                  .alpha  = GPUF_ALPHA_OVER_WHITE,
-                  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
-                  GPUF_OWN_PARAMS (params),
-              };
+  .name       = "sobel",
+  .title      = N_ ("Sobel Edges"),
+  .menu_label = N_ ("_Sobel Edges..."),
+  .blurb      = N_ ("Show how steeply the tones change at each pixel"),
+  .help       = N_ ("Computes Sobel's 3 × 3 gradient of each color channel, or of the brightness. "
+                          "At the default gain, an upright step comes out as bright as it is high."),
+  .alpha      = GPUF_ALPHA_OVER_WHITE,
+  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  GPUF_OWN_PARAMS (params),
+};

@@ -13,8 +13,8 @@ gpuf_hysteresis_check_size (gint width, gint height, GError **error)
     return TRUE;
 
   g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_MEMORY,
-                       _("There is not enough memory to trace edges over more than 8 gigapixels. "
-                         "Scale the layer down, or cut it into parts."));
+                       _ ("There is not enough memory to trace edges over more than 8 gigapixels. "
+                          "Scale the layer down, or cut it into parts."));
   return FALSE;
 }
 

@@ -114,8 +114,8 @@ complain_once (Operation *self, const GError *error)
   G_UNLOCK (operations);
 
   if (! has_complained)
-    gpuf_tell_user (_("“%s” left the pixels as they were. %s"), _(self->settings.filter->title),
-                                                                    error->message);
+    gpuf_tell_user (_ ("“%s” left the pixels as they were. %s"), _ (self->settings.filter->title),
+                    error->message);
 }
 
 static gboolean
@@ -159,14 +159,14 @@ describe (GeglOperationClass *klass, const GpufFilter *filter)
 {
   g_autofree gchar *name = gpuf_operation_name (filter);
   g_autofree gchar *menu =
-      g_strjoin ("/", GPUF_MENU_PARENT, _(GPUF_MENU_NAME), _("On Canvas"), NULL);
+      g_strjoin ("/", GPUF_MENU_PARENT, _ (GPUF_MENU_NAME), _ ("On Canvas"), NULL);
 
   gegl_operation_class_set_key (klass, "name", name);
-  gegl_operation_class_set_key (klass, "title", _(filter->title));
-  gegl_operation_class_set_key (klass, "description", _(filter->blurb));
+  gegl_operation_class_set_key (klass, "title", _ (filter->title));
+  gegl_operation_class_set_key (klass, "description", _ (filter->blurb));
   gegl_operation_class_set_key (klass, "categories", "enhance");
   gegl_operation_class_set_key (klass, "gimp:menu-path", menu);
-  gegl_operation_class_set_key (klass, "gimp:menu-label", _(filter->menu_label));
+  gegl_operation_class_set_key (klass, "gimp:menu-label", _ (filter->menu_label));
 }
 
 static void

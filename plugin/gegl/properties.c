@@ -28,7 +28,7 @@ register_choices (const GpufFilter *filter, const GpufParam *param)
   GEnumValue       *values = g_new0 (GEnumValue, count + 1); /* the type keeps them */
 
   for (guint i = 0; i < count; i++)
-    values[i] = (GEnumValue){ (gint) i, _(param->choices[i].label), param->choices[i].nick };
+    values[i] = (GEnumValue){ (gint) i, _ (param->choices[i].label), param->choices[i].nick };
 
   return g_enum_register_static (name, values);
 }
@@ -37,10 +37,9 @@ static GParamSpec *
 new_double_spec (const GpufParam *param, const gchar *label)
 {
   const gdouble step = pow (10.0, -param->digits);
-  GParamSpec   *spec = gegl_param_spec_double (param->name, label,
-                                               _(param->tooltip), param->minimum, param->maximum,
-                                                  param->default_value, param->slider_minimum,
-                                                  param->slider_maximum, param->slider_gamma, FLAGS);
+  GParamSpec   *spec = gegl_param_spec_double (
+        param->name, label, _ (param->tooltip), param->minimum, param->maximum, param->default_value,
+        param->slider_minimum, param->slider_maximum, param->slider_gamma, FLAGS);
 
   gegl_param_spec_double_set_digits (GEGL_PARAM_SPEC_DOUBLE (spec), param->digits);
   gegl_param_spec_double_set_steps (GEGL_PARAM_SPEC_DOUBLE (spec), step, 10.0 * step);
@@ -51,24 +50,24 @@ new_double_spec (const GpufParam *param, const gchar *label)
 static GParamSpec *
 new_spec (const GpufFilter *filter, const GpufParam *param)
 {
-  g_autofree gchar *label = remove_mnemonic (_(param->label));
+  g_autofree gchar *label = remove_mnemonic (_ (param->label));
 
   if (param->type == GPUF_PARAM_DOUBLE)
     return new_double_spec (param, label);
 
   if (param->type == GPUF_PARAM_INT)
-    return gegl_param_spec_int (param->name, label,
-                                _(param->tooltip), (gint) param->minimum, (gint) param->maximum,
-                                   (gint) param->default_value, (gint) param->slider_minimum,
-                                   (gint) param->slider_maximum, param->slider_gamma, FLAGS);
+    return gegl_param_spec_int (param->name, label, _ (param->tooltip), (gint) param->minimum,
+                                (gint) param->maximum, (gint) param->default_value,
+                                (gint) param->slider_minimum, (gint) param->slider_maximum,
+                                param->slider_gamma, FLAGS);
 
   if (param->type == GPUF_PARAM_CHOICE)
-    return gegl_param_spec_enum (param->name, label,
-                                 _(param->tooltip), register_choices (filter, param),
-                                    (gint) param->default_value, FLAGS);
+    return gegl_param_spec_enum (param->name, label, _ (param->tooltip),
+                                 register_choices (filter, param), (gint) param->default_value,
+                                 FLAGS);
 
-  return g_param_spec_boolean (param->name, label,
-                               _(param->tooltip), param->default_value != 0.0, FLAGS);
+  return g_param_spec_boolean (param->name, label, _ (param->tooltip), param->default_value != 0.0,
+                               FLAGS);
 }
 
 /* Has GIMP grey out a parameter under each choice that leaves it without effect. */

@@ -43,7 +43,7 @@ mention_fallback_once (const gchar *why)
   static gint mentioned; /* atomic */
 
   if (g_atomic_int_compare_and_exchange (&mentioned, FALSE, TRUE))
-    gpuf_tell_user (_("The filter ran on the CPU instead of the GPU. %s"), why);
+    gpuf_tell_user (_ ("The filter ran on the CPU instead of the GPU. %s"), why);
 }
 
 static gboolean
@@ -89,8 +89,8 @@ gpuf_render (const GpufChunk *chunk, GError **error)
       if (gpuf_settings_get_reach (&job.settings) == GPUF_REACH_WHOLE_LAYER)
         {
           g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                               _("It needs the whole picture, and this one has no end. "
-                                 "Crop it first."));
+                               _ ("It needs the whole picture, and this one has no end. "
+                                  "Crop it first."));
           return FALSE;
         }
 

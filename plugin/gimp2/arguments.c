@@ -99,7 +99,7 @@ gpuf_arguments_read (const GimpParam *arguments, gint n_arguments, GpufSettings 
   if (n_arguments != n_wanted)
     {
       g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                   _("The procedure takes %d arguments, not %d."), n_wanted, n_arguments);
+                   _ ("The procedure takes %d arguments, not %d."), n_wanted, n_arguments);
       return FALSE;
     }
 

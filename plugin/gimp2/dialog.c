@@ -19,14 +19,14 @@ enum
 static GtkWidget *
 new_dialog (const GpufFilter *filter)
 {
-  GtkWidget *dialog = gimp_dialog_new (
-      _(filter->title), GPUF_PLUG_IN_NAME, NULL, 0, NULL, NULL,
-         /* Translators: use the words and the mnemonic of GIMP 3's own button. */
-         _("_Reset"), RESPONSE_RESET,
-            /* Translators: use the words and the mnemonic of GIMP 3's own button. */
-            _("_Cancel"), GTK_RESPONSE_CANCEL,
-               /* Translators: use the words and the mnemonic of GIMP 3's own button. */
-               _("_OK"), GTK_RESPONSE_OK, NULL);
+  GtkWidget *dialog =
+      gimp_dialog_new (_ (filter->title), GPUF_PLUG_IN_NAME, NULL, 0, NULL, NULL,
+                       /* Translators: use the words and the mnemonic of GIMP 3's own button. */
+                       _ ("_Reset"), RESPONSE_RESET,
+                       /* Translators: use the words and the mnemonic of GIMP 3's own button. */
+                       _ ("_Cancel"), GTK_RESPONSE_CANCEL,
+                       /* Translators: use the words and the mnemonic of GIMP 3's own button. */
+                       _ ("_OK"), GTK_RESPONSE_OK, NULL);
 
   gimp_window_set_transient (GTK_WINDOW (dialog));
   gtk_widget_grab_focus (gtk_dialog_get_widget_for_response (GTK_DIALOG (dialog), GTK_RESPONSE_OK));
@@ -61,9 +61,9 @@ serve_buttons (GtkDialog *dialog, GpufPanel *panel, GStringChunk *paths)
   GtkWidget          *load;
 
   /* Translators: use the words and the mnemonic of GIMP 3's own button. */
-  add_button (panel, _("_Save Settings"), RESPONSE_SAVE);
+  add_button (panel, _ ("_Save Settings"), RESPONSE_SAVE);
   /* Translators: use the words and the mnemonic of GIMP 3's own button. */
-  load = add_button (panel, _("_Load Saved Settings"), RESPONSE_LOAD);
+  load = add_button (panel, _ ("_Load Saved Settings"), RESPONSE_LOAD);
 
   for (;;)
     {

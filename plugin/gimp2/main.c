@@ -67,7 +67,7 @@ run_filter (const GpufFilter *filter, const GimpParam *arguments, gint n_argumen
 
   if (run_mode == GIMP_RUN_INTERACTIVE && ! gpuf_dialog_run (&target, &settings, paths))
     {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _("Cancelled"));
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled"));
       return FALSE;
     }
 
@@ -102,7 +102,7 @@ run (const gchar *name, gint n_arguments, const GimpParam *arguments, gint *n_re
     run_filter (filter, arguments, n_arguments, &error);
   else
     g_set_error (&error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                 _("“%s” needs a run mode, an image and a drawable."), name);
+                 _ ("“%s” needs a run mode, an image and a drawable."), name);
 
   values[0] = (GimpParam){ GIMP_PDB_STATUS, { .d_status = gpuf_status_from_error (error) } };
   values[1] = (GimpParam){ GIMP_PDB_STRING, { .d_string = error ? error->message : NULL } };

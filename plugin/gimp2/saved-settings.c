@@ -59,6 +59,6 @@ gpuf_saved_settings_load (GpufSettings *settings, GStringChunk *paths, GError **
     return TRUE;
 
   g_propagate_prefixed_error (error, failure, "%s ",
-                              _("The saved settings are damaged; save them again."));
+                              _ ("The saved settings are damaged; save them again."));
   return FALSE;
 }

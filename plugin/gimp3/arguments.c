@@ -16,25 +16,23 @@ add_choice (GimpProcedure *procedure, const GpufParam *param)
   GimpChoice *choice = gimp_choice_new ();
 
   for (gint i = 0; param->choices[i].nick; i++)
-    gimp_choice_add (choice, param->choices[i].nick, i, _(param->choices[i].label), NULL);
+    gimp_choice_add (choice, param->choices[i].nick, i, _ (param->choices[i].label), NULL);
 
-  gimp_procedure_add_choice_argument (procedure, param->name,
-                                      _(param->label), _(param->tooltip), choice,
-                                                           default_nick (param), G_PARAM_READWRITE);
+  gimp_procedure_add_choice_argument (procedure, param->name, _ (param->label), _ (param->tooltip),
+                                      choice, default_nick (param), G_PARAM_READWRITE);
 }
 
 static void
 add_choice_as_string (GimpProcedure *procedure, const GpufParam *param)
 {
-  g_autoptr (GString) blurb = g_string_new (_(param->tooltip));
+  g_autoptr (GString) blurb = g_string_new (_ (param->tooltip));
 
   for (gsize i = 0; param->choices[i].nick; i++)
     g_string_append_printf (blurb, "%s\"%s\"", i == 0 ? " { " : ", ", param->choices[i].nick);
   g_string_append (blurb, " }");
 
-  gimp_procedure_add_string_argument (procedure, param->name,
-                                      _(param->label), blurb->str, default_nick (param),
-                                         G_PARAM_READWRITE);
+  gimp_procedure_add_string_argument (procedure, param->name, _ (param->label), blurb->str,
+                                      default_nick (param), G_PARAM_READWRITE);
 }
 
 void
@@ -45,8 +43,8 @@ gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter, GpufArgu
   for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
     {
       const GpufParam *param   = gpuf_filter_get_param (filter, i);
-      const gchar     *label   = _(param->label);
-      const gchar     *tooltip = _(param->tooltip);
+      const gchar     *label   = _ (param->label);
+      const gchar     *tooltip = _ (param->tooltip);
 
       switch (param->type)
         {
@@ -101,7 +99,7 @@ read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value
   if (! path)
     {
       g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                   _("“%s” is not a local file. Choose a file on this computer."), uri);
+                   _ ("“%s” is not a local file. Choose a file on this computer."), uri);
       return FALSE;
     }
 

@@ -83,10 +83,10 @@ copy_to_controls (Link *link)
 void
 gpuf_dialog_add_options (GimpProcedure *procedure)
 {
-  gimp_procedure_add_boolean_aux_argument (procedure, KEEP_EDITABLE,
-                                           _("_Keep editable"),
-                                              _("Add a layer effect that can be changed or removed later, instead of changing the pixels"),
-                                                 FALSE, G_PARAM_READWRITE);
+  gimp_procedure_add_boolean_aux_argument (
+      procedure, KEEP_EDITABLE, _ ("_Keep editable"),
+      _ ("Add a layer effect that can be changed or removed later, instead of changing the pixels"),
+      FALSE, G_PARAM_READWRITE);
 }
 
 static void
@@ -98,7 +98,7 @@ add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarg
 
   if (! gpuf_effect_check (target, filter, &error))
     {
-      button = gtk_check_button_new_with_mnemonic (_("_Keep editable"));
+      button = gtk_check_button_new_with_mnemonic (_ ("_Keep editable"));
       gtk_widget_set_sensitive (button, FALSE);
       gimp_help_set_help_data (button, error->message, NULL);
       gpuf_panel_add_option (panel, button);
@@ -110,8 +110,9 @@ add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarg
 
   if (! gimp_selection_is_empty (target->image))
     {
-      GtkWidget *note = gpuf_note_new (_("An effect cannot see beyond the selection, so near its edges the result may differ from the preview."),
-                                          NOTE_CHARS);
+      GtkWidget *note = gpuf_note_new (_ ("An effect cannot see beyond the selection, so near its "
+                                          "edges the result may differ from the preview."),
+                                       NOTE_CHARS);
 
       gpuf_panel_add_option (panel, note);
       g_object_bind_property (button, "active", note, "visible", G_BINDING_SYNC_CREATE);
@@ -142,7 +143,7 @@ gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config, const Gp
   gimp_ui_init (GPUF_PLUG_IN_NAME);
   gpuf_settings_init (&defaults, filter);
 
-  dialog = gimp_procedure_dialog_new (procedure, config, _(filter->title));
+  dialog = gimp_procedure_dialog_new (procedure, config, _ (filter->title));
   panel  = gpuf_panel_new (GTK_DIALOG (dialog), &defaults,
                            gpuf_drawable_subject_init (&drawable, target, filter), copy_to_config,
                            &link);

@@ -15,7 +15,7 @@ gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **
   if (! gpuf_filter_has_operation (filter))
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                           _("This filter changes no pixels, so it cannot be a layer effect."));
+                           _ ("This filter changes no pixels, so it cannot be a layer effect."));
       return FALSE;
     }
 
@@ -23,15 +23,15 @@ gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **
     if (! gimp_item_is_layer (GIMP_ITEM (target->drawables[i])))
       {
         g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                             _("Only a layer can keep an effect, not a mask or a channel."));
+                             _ ("Only a layer can keep an effect, not a mask or a channel."));
         return FALSE;
       }
 
   if (! gegl_has_operation (operation))
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                           _("The GEGL module of GPU Filters is not installed. "
-                             "Install it, and restart GIMP."));
+                           _ ("The GEGL module of GPU Filters is not installed. "
+                              "Install it, and restart GIMP."));
       return FALSE;
     }
 

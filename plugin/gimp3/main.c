@@ -70,7 +70,7 @@ static GimpProcedure *
 create_procedure (GimpPlugIn *plug_in, const gchar *name)
 {
   const GpufFilter *filter = gpuf_procedure_find_filter (name);
-  g_autofree gchar *menu   = g_strconcat (GPUF_MENU_PARENT "/", _(GPUF_MENU_NAME), NULL);
+  g_autofree gchar *menu   = g_strconcat (GPUF_MENU_PARENT "/", _ (GPUF_MENU_NAME), NULL);
   GimpProcedure    *procedure;
 
   if (! filter)
@@ -82,9 +82,9 @@ create_procedure (GimpPlugIn *plug_in, const gchar *name)
   gimp_procedure_set_sensitivity_mask (
       procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE |
                      (filter->writes_files ? 0 : GIMP_PROCEDURE_SENSITIVE_DRAWABLES));
-  gimp_procedure_set_menu_label (procedure, _(filter->menu_label));
+  gimp_procedure_set_menu_label (procedure, _ (filter->menu_label));
   gimp_procedure_add_menu_path (procedure, menu);
-  gimp_procedure_set_documentation (procedure, _(filter->blurb), _(filter->help), name);
+  gimp_procedure_set_documentation (procedure, _ (filter->blurb), _ (filter->help), name);
   gimp_procedure_set_attribution (procedure, GPUF_AUTHORS, GPUF_AUTHORS, GPUF_YEAR);
 
   gpuf_arguments_add (procedure, filter,
