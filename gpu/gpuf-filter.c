@@ -166,6 +166,7 @@ find_fault (const GpufParam *param, gdouble number)
       return g_strdup_printf (_ ("“%s” must be one of %s."), param->name, choices);
 
     case GPUF_PARAM_FILE:
+    case GPUF_PARAM_GUIDE:
       break;
     }
 
@@ -197,7 +198,7 @@ gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b)
     return FALSE;
 
   for (guint i = 0; i < gpuf_filter_get_n_params (a->filter); i++)
-    if (a->values[i].number != b->values[i].number ||
+    if (a->values[i].number != b->values[i].number || a->values[i].guide != b->values[i].guide ||
         g_strcmp0 (a->values[i].path, b->values[i].path) != 0)
       return FALSE;
 
@@ -234,6 +235,16 @@ gpuf_settings_set_path (GpufSettings *settings, const gchar *name, const gchar *
   g_return_if_fail (index >= 0);
 
   settings->values[index].path = path;
+}
+
+void
+gpuf_settings_set_guide (GpufSettings *settings, const gchar *name, const GpufGuide *guide)
+{
+  const gint index = gpuf_filter_find_param (settings->filter, name);
+
+  g_return_if_fail (index >= 0);
+
+  settings->values[index].guide = guide;
 }
 
 static gint

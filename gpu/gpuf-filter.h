@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 #define GPUF_MAX_PARAMS 12
 
 typedef struct GpufFilter   GpufFilter;
+typedef struct GpufGuide    GpufGuide;
 typedef struct GpufMethod   GpufMethod;
 typedef struct GpufSettings GpufSettings;
 
@@ -20,7 +21,8 @@ typedef enum
   GPUF_PARAM_DOUBLE,
   GPUF_PARAM_BOOLEAN,
   GPUF_PARAM_CHOICE,
-  GPUF_PARAM_FILE /* a file to write */
+  GPUF_PARAM_FILE, /* a file to write */
+  GPUF_PARAM_GUIDE /* an optional second picture, which operations do without */
 } GpufParamType;
 
 typedef enum
@@ -97,8 +99,9 @@ struct GpufFilter
 
 typedef struct
 {
-  gdouble      number; /* also a boolean, or a choice's index */
-  const gchar *path;   /* borrowed, in GLib's file name encoding; NULL or "" for none */
+  gdouble          number; /* also a boolean, or a choice's index */
+  const gchar     *path;   /* borrowed, in GLib's file name encoding; NULL or "" for none */
+  const GpufGuide *guide;  /* borrowed, or NULL; it must not change while its address is in use */
 } GpufValue;
 
 /* Copied by assignment. The values are in the order of gpuf_filter_get_param(). */
@@ -135,6 +138,7 @@ gboolean gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b);
 void gpuf_settings_set (GpufSettings *settings, const gchar *name, gdouble number);
 void gpuf_settings_set_choice (GpufSettings *settings, const gchar *name, const gchar *nick);
 void gpuf_settings_set_path (GpufSettings *settings, const gchar *name, const gchar *path);
+void gpuf_settings_set_guide (GpufSettings *settings, const gchar *name, const GpufGuide *guide);
 
 GpufBorder   gpuf_settings_get_border (const GpufSettings *settings);
 GpufEncoding gpuf_settings_get_encoding (const GpufSettings *settings);

@@ -37,6 +37,13 @@ typedef struct
   gpointer      data;
 } GpufSource;
 
+/* Lies under the layer, pixel for pixel: grey or RGB without alpha, in any type. */
+struct GpufGuide
+{
+  GpufFormat format;
+  GpufSource source;
+};
+
 /* Must not overlap the source. After a fall-back to the CPU, pixels are written a second time;
  * after a failure, only some may have been.
  */
