@@ -6,7 +6,8 @@
 static gboolean
 border_has_effect (const GpufSettings *settings, G_GNUC_UNUSED GpufFormat format)
 {
-  return gpuf_settings_get_reach (settings) != 0;
+  /* No layer's size takes a reach away. */
+  return gpuf_settings_get_reach (settings, 1, 1) != 0;
 }
 
 const GpufParam gpuf_border_param = {
@@ -273,10 +274,23 @@ gpuf_settings_get_device (const GpufSettings *settings)
   return (GpufDevice) get_common (settings, &gpuf_device_param, GPUF_DEVICE_AUTO);
 }
 
-gint
-gpuf_settings_get_reach (const GpufSettings *settings)
+GpufSettings
+gpuf_settings_fit (const GpufSettings *settings, gint width, gint height)
 {
-  return settings->filter->method->get_reach (settings);
+  GpufSettings fitted = *settings;
+
+  if (settings->filter->method->fit)
+    settings->filter->method->fit (&fitted, width, height);
+
+  return fitted;
+}
+
+gint
+gpuf_settings_get_reach (const GpufSettings *settings, gint width, gint height)
+{
+  const GpufSettings fitted = gpuf_settings_fit (settings, width, height);
+
+  return settings->filter->method->get_reach (&fitted);
 }
 
 gdouble

@@ -144,9 +144,14 @@ GpufBorder   gpuf_settings_get_border (const GpufSettings *settings);
 GpufEncoding gpuf_settings_get_encoding (const GpufSettings *settings);
 GpufDevice   gpuf_settings_get_device (const GpufSettings *settings);
 
+/* The same settings, with each value that is picked from the layer's size spelled out. They then
+ * give the same result on any part of that layer. Jobs do this for themselves.
+ */
+GpufSettings gpuf_settings_fit (const GpufSettings *settings, gint width, gint height);
+
 #define GPUF_REACH_WHOLE_LAYER (-1)
 
-/* How far from a pixel its result looks, or GPUF_REACH_WHOLE_LAYER. */
-gint gpuf_settings_get_reach (const GpufSettings *settings);
+/* How far from a pixel its result looks on a layer of that size, or GPUF_REACH_WHOLE_LAYER. */
+gint gpuf_settings_get_reach (const GpufSettings *settings, gint width, gint height);
 
 G_END_DECLS

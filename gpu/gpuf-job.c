@@ -23,9 +23,9 @@ G_DEFINE_QUARK (gpuf_error, gpuf_error)
 static void
 apply_method (GpufRun *run, const GpufTile *tile, gconstpointer data)
 {
-  const GpufSettings *settings = data;
+  const GpufSettings settings = gpuf_settings_fit (data, tile->layer.width, tile->layer.height);
 
-  settings->filter->method->apply (run, settings, tile);
+  settings.filter->method->apply (run, &settings, tile);
 }
 
 static void
@@ -58,7 +58,7 @@ gpuf_job_get_pass (const GpufJob *job)
     .func        = apply_filter,
     .data        = &job->settings,
     .region      = get_region (job),
-    .reach       = gpuf_settings_get_reach (&job->settings),
+    .reach       = gpuf_settings_get_reach (&job->settings, job->width, job->height),
     .no_output   = job->settings.filter->writes_files,
     .progress_to = 1.0,
   };

@@ -6,6 +6,11 @@
 
 struct GpufMethod
 {
+  /* Optional. Replaces values that mean "pick one from the layer's size", before get_reach and
+   * apply see them.
+   */
+  void (*fit) (GpufSettings *settings, gint width, gint height);
+
   gint (*get_reach) (const GpufSettings *settings);
 
   /* The plan for one tile, of 8-bit, 16-bit or float pixels. */

@@ -142,6 +142,7 @@ get_needed (const GpufPreview *preview, const GpufPicture *picture)
   const GpufView  *view   = &picture->view;
   const GpufRect  *rect   = &view->rect;
   const GpufRect  *bounds = &preview->bounds;
+  const gint       reach = gpuf_settings_get_reach (picture->settings, layer->width, layer->height);
 
   const gint x0     = unscale (rect->x, layer->width, view->scaled_width, FALSE);
   const gint y0     = unscale (rect->y, layer->height, view->scaled_height, FALSE);
@@ -155,7 +156,7 @@ get_needed (const GpufPreview *preview, const GpufPicture *picture)
     return (GpufRect){ 0 };
 
   /* All of it costs little more, and makes panning free. */
-  return gpuf_settings_get_reach (picture->settings) == GPUF_REACH_WHOLE_LAYER ? *bounds : needed;
+  return reach == GPUF_REACH_WHOLE_LAYER ? *bounds : needed;
 }
 
 static gboolean

@@ -128,7 +128,7 @@ run_errands (gpointer data)
 static GeglRectangle
 get_area_to_read (const GpufBufferIo *io, const GpufJob *job)
 {
-  const gint      reach  = gpuf_settings_get_reach (&job->settings);
+  const gint      reach  = gpuf_settings_get_reach (&job->settings, job->width, job->height);
   const GpufRect *region = &job->region;
   GeglRectangle   area   = io->layer;
 

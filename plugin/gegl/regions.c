@@ -64,7 +64,7 @@ map_axes (SpanFunc func, const GpufSettings *settings, const GeglRectangle *laye
 {
   const gboolean endless = gpuf_region_is_endless (layer);
   const gboolean wraps   = ! endless && gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP;
-  const gint     reach   = gpuf_settings_get_reach (settings);
+  const gint     reach   = gpuf_settings_get_reach (settings, layer->width, layer->height);
   Span           x, y;
 
   if (reach == GPUF_REACH_WHOLE_LAYER)

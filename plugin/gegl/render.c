@@ -86,7 +86,8 @@ gpuf_render (const GpufChunk *chunk, GError **error)
 
   if (gpuf_region_is_endless (&chunk->layer))
     {
-      if (gpuf_settings_get_reach (&job.settings) == GPUF_REACH_WHOLE_LAYER)
+      if (gpuf_settings_get_reach (&job.settings, chunk->layer.width, chunk->layer.height) ==
+          GPUF_REACH_WHOLE_LAYER)
         {
           g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
                                _ ("It needs the whole picture, and this one has no end. "
@@ -94,7 +95,9 @@ gpuf_render (const GpufChunk *chunk, GError **error)
           return FALSE;
         }
 
-      io.layer = gpuf_region_get_reached (&job.settings, &chunk->layer, &rect);
+      /* The job sees another excerpt for each chunk, and must not go by its size. */
+      job.settings = gpuf_settings_fit (&job.settings, chunk->layer.width, chunk->layer.height);
+      io.layer     = gpuf_region_get_reached (&job.settings, &chunk->layer, &rect);
     }
 
   job.region = (GpufRect){ rect.x - io.layer.x, rect.y - io.layer.y, rect.width, rect.height };

@@ -140,7 +140,8 @@ gboolean
 bench_case_needs_whole_layer (const BenchCase *self)
 {
   return self->settings.filter->writes_files ||
-         gpuf_settings_get_reach (&self->settings) == GPUF_REACH_WHOLE_LAYER;
+         gpuf_settings_get_reach (&self->settings, self->shape.width, self->shape.height) ==
+             GPUF_REACH_WHOLE_LAYER;
 }
 
 gdouble

@@ -119,7 +119,7 @@ static gboolean
 judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch *patch,
              GError **error)
 {
-  const gint     reach  = gpuf_settings_get_reach (settings);
+  const gint     reach  = gpuf_settings_get_reach (settings, layer->width, layer->height);
   const gint     beyond = gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP ? reach : 0;
   const GpufRect rect   = patch->rect;
   const gint     left   = MAX (rect.x - reach, -beyond);
@@ -129,6 +129,7 @@ judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch
   const gsize    size   = gpuf_format_size (layer->format);
   const GpufRect inside = { rect.x - left, rect.y - top, rect.width, rect.height };
 
+  const GpufSettings fitted = gpuf_settings_fit (settings, layer->width, layer->height);
   g_autofree guint8 *pixels = g_malloc_n (height, width * size);
   const OracleImage  crop   = { layer->format, width, height, pixels, width * size };
 
@@ -139,7 +140,7 @@ judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch
                                     wrap (top + y, layer->height), 0),
               size);
 
-  if (judge (settings, &crop, &inside, patch->pixels, patch->stride, error))
+  if (judge (&fitted, &crop, &inside, patch->pixels, patch->stride, error))
     return TRUE;
 
   g_prefix_error (error, "counting from %d, %d: ", left, top);
@@ -164,7 +165,7 @@ static gboolean
 check_resident (GpufResident *resident, const GpufSettings *settings, const OracleImage *layer,
                 const GpufRect *region, BenchEffort effort, BenchCorner *corner, GError **error)
 {
-  const gint reach         = gpuf_settings_get_reach (settings);
+  const gint reach         = gpuf_settings_get_reach (settings, layer->width, layer->height);
   g_auto (Patches) patches = { .pixel_size = gpuf_format_size (layer->format) };
   const GpufSink sink      = { .write = fill_patches, .data = &patches };
   const Patch *top_left = add_patch (&patches, region, 0, 0, BENCH_CORNER_SIDE, BENCH_CORNER_SIDE);

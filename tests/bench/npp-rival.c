@@ -196,7 +196,8 @@ get_radius (const BenchCase *subject)
 {
   return gpuf_filter_find_param (subject->settings.filter, "radius") < 0
              ? 0
-             : gpuf_settings_get_reach (&subject->settings);
+             : gpuf_settings_get_reach (&subject->settings, subject->shape.width,
+                                        subject->shape.height);
 }
 
 static gboolean

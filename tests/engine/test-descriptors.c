@@ -94,7 +94,7 @@ test_reach (void)
     {
       const GpufSettings settings = fixture_settings (&fixture, "%s", cases[i].command);
 
-      g_assert_cmpint (gpuf_settings_get_reach (&settings), ==, cases[i].reach);
+      g_assert_cmpint (gpuf_settings_get_reach (&settings, 6000, 4000), ==, cases[i].reach);
     }
 }
 

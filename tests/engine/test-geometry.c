@@ -116,7 +116,8 @@ check_tiles (const Fixture *fixture, GpufFormat format, GpufBorder border)
   run.budget = TINY_BUDGET;
   run_expecting_same (&run, plain);
 
-  if (gpuf_settings_get_reach (&run.settings) != GPUF_REACH_WHOLE_LAYER)
+  if (gpuf_settings_get_reach (&run.settings, source->image.width, source->image.height) !=
+      GPUF_REACH_WHOLE_LAYER)
     g_assert_cmpuint (run.report.n_tiles, >, 1);
 }
 

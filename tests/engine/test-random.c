@@ -123,6 +123,14 @@ is_costly (const GpufFilter *filter)
   return g_strv_contains (costly_filters, filter->name);
 }
 
+static gint
+get_longest_reach (const GpufSettings *settings)
+{
+  const Limits *limit = &limits[WEIGHT_LARGE];
+
+  return gpuf_settings_get_reach (settings, limit->max_width, limit->max_height);
+}
+
 /* Of every three cases, one sweeps the radii, one has a small radius and one has any. */
 static GpufSettings
 draw_settings (const Case *c)
@@ -146,7 +154,7 @@ draw_settings (const Case *c)
       if (c->index % 3 == 1)
         settings_set_if_present (&settings, "radius", between (c->rand, 1, 8));
     }
-  while (is_costly (settings.filter) && gpuf_settings_get_reach (&settings) > COSTLY_REACH);
+  while (is_costly (settings.filter) && get_longest_reach (&settings) > COSTLY_REACH);
 
   return settings;
 }
@@ -186,7 +194,7 @@ taps_per_pixel (const GpufSettings *settings)
 {
   const gint    index  = gpuf_filter_find_param (settings->filter, "iterations");
   const gdouble passes = index >= 0 ? settings->values[index].number : 1.0;
-  const gdouble side   = 2.0 * gpuf_settings_get_reach (settings) / passes + 1.0;
+  const gdouble side   = 2.0 * get_longest_reach (settings) / passes + 1.0;
 
   return is_costly (settings->filter) ? passes * side * side : 1.0;
 }

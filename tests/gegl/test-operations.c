@@ -112,7 +112,7 @@ test_painting (gconstpointer filter)
   for (gsize b = 0; b < G_N_ELEMENTS (borders); b++)
     {
       const GpufSettings  settings = settings_with (filter, borders[b]);
-      const gint          reach    = gpuf_settings_get_reach (&settings);
+      const gint          reach    = gpuf_settings_get_reach (&settings, layer.width, layer.height);
       const gboolean      wraps    = gpuf_settings_get_border (&settings) == GPUF_BORDER_WRAP;
       GeglRectangle       wanted[] = { { 300 - reach, 200 - reach, 10 + 2 * reach, 20 + 2 * reach },
                                        { 0, 200 - reach, wraps ? 800 : 10 + reach, 20 + 2 * reach } };
@@ -245,15 +245,16 @@ static void
 test_endless_input (gconstpointer filter)
 {
   const GpufSettings settings = settings_with (filter, "wrap");
+  const GpufSettings fitted   = gpuf_settings_fit (&settings, G_MAXINT, G_MAXINT);
   g_auto (Graph) endless      = graph_new (new_picture (&patch, RGB8), &settings);
-  g_auto (Graph) finite       = graph_new (new_picture (&patch, RGB8), &settings);
+  g_auto (Graph) finite       = graph_new (new_picture (&patch, RGB8), &fitted);
   GeglNode *tiled             = gegl_node_new_child (endless.root, "operation", "gegl:tile", NULL);
   GeglNode *picture           = gegl_node_get_producer (endless.operation, "input", NULL);
 
   gegl_node_link_many (picture, tiled, endless.operation, NULL);
   tally.messages = 0;
 
-  if (gpuf_settings_get_reach (&settings) == GPUF_REACH_WHOLE_LAYER)
+  if (gpuf_settings_get_reach (&settings, patch.width, patch.height) == GPUF_REACH_WHOLE_LAYER)
     {
       assert_same_patch (endless.operation, tiled);
       g_assert_cmpint (tally.messages, ==, 1);
