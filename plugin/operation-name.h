@@ -16,9 +16,12 @@ gpuf_operation_name (const GpufFilter *filter)
   return g_strconcat ("gpu-filters:", filter->name, NULL);
 }
 
-/* An XCF file moves between machines, so it names no device. */
+/* An XCF file moves between machines, so it names no device. A guide would need an aux pad, which
+ * bars an operation from being a layer effect.
+ */
 static inline gboolean
 gpuf_param_is_property (const GpufParam *param)
 {
-  return param != &gpuf_device_param && param->type != GPUF_PARAM_FILE;
+  return param != &gpuf_device_param && param->type != GPUF_PARAM_FILE &&
+         param->type != GPUF_PARAM_GUIDE;
 }

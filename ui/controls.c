@@ -79,6 +79,8 @@ read_control (Control *control)
     case GPUF_PARAM_FILE:
       value->path = read_path (control);
       break;
+    case GPUF_PARAM_GUIDE:
+      break;
     }
 
   grey_out (controls);
@@ -113,6 +115,8 @@ show_value (const Control *control)
       break;
     case GPUF_PARAM_FILE:
       show_path (control, control->value->path);
+      break;
+    case GPUF_PARAM_GUIDE:
       break;
     }
 

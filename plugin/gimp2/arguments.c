@@ -57,6 +57,10 @@ describe (const GpufParam *param, GStringChunk *texts)
     case GPUF_PARAM_FILE:
       g_string_append (text, " (\"\" for none)");
       break;
+
+    case GPUF_PARAM_GUIDE:
+      g_string_append (text, " (-1 for none)");
+      break;
     }
 
   return g_string_chunk_insert (texts, text->str);

@@ -75,6 +75,11 @@ gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter, GpufArgu
                                                    : GIMP_FILE_CHOOSER_ACTION_ANY,
                                             TRUE, NULL, G_PARAM_READWRITE);
           break;
+
+        case GPUF_PARAM_GUIDE:
+          gimp_procedure_add_drawable_argument (procedure, param->name, label, tooltip, TRUE,
+                                                G_PARAM_READWRITE);
+          break;
         }
     }
 }
@@ -138,6 +143,9 @@ gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrAr
         case GPUF_PARAM_FILE:
           if (! read_path (config, param, value, paths, error))
             return FALSE;
+          break;
+
+        case GPUF_PARAM_GUIDE:
           break;
         }
     }

@@ -45,6 +45,9 @@ write_value (GimpProcedureConfig *config, const GpufParam *param, const GpufValu
       file = value->path ? g_file_new_for_path (value->path) : NULL;
       g_object_set (config, param->name, file, NULL);
       break;
+
+    case GPUF_PARAM_GUIDE:
+      break;
     }
 }
 
