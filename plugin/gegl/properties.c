@@ -70,7 +70,7 @@ new_spec (const GpufFilter *filter, const GpufParam *param)
                                FLAGS);
 }
 
-/* Has GIMP grey out a parameter under each choice that leaves it without effect. */
+/* Has GIMP grey out a parameter under each choice or switch that leaves it without effect. */
 static void
 set_sensitivity (GParamSpec *spec, const GpufFilter *filter, const GpufParam *param)
 {
@@ -83,6 +83,14 @@ set_sensitivity (GParamSpec *spec, const GpufFilter *filter, const GpufParam *pa
       GpufSettings     settings;
 
       gpuf_settings_init (&settings, filter);
+
+      for (gint on = FALSE; other->type == GPUF_PARAM_BOOLEAN && on <= TRUE; on++)
+        {
+          settings.values[i].number = on;
+          if (! param->has_effect (&settings, rgba))
+            g_string_append_printf (condition, "%s%s%s", condition->len > 0 ? " & " : "",
+                                    on ? "! " : "", other->name);
+        }
 
       for (guint choice = 0; choice < gpuf_param_get_n_choices (other); choice++)
         {

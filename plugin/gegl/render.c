@@ -37,6 +37,25 @@ get_encoding (const GpufChunk *chunk)
   return may_be_mask ? GPUF_ENCODING_STORED : gpuf_settings_get_encoding (&chunk->settings);
 }
 
+static gboolean
+log_message (gpointer message)
+{
+  g_log ("GEGL", G_LOG_LEVEL_MESSAGE, "%s", (const gchar *) message);
+  return G_SOURCE_REMOVE;
+}
+
+/* GIMP's log handler uses GTK, which only the main loop's thread may. */
+void
+gpuf_tell_user (const gchar *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_main_context_invoke_full (NULL, G_PRIORITY_DEFAULT, log_message,
+                              g_strdup_vprintf (format, arguments), g_free);
+  va_end (arguments);
+}
+
 static void
 mention_fallback_once (const gchar *why)
 {

@@ -23,4 +23,4 @@ const Babl *gpuf_render_format (const Babl *input);
 gboolean gpuf_render (const GpufChunk *chunk, GError **error);
 
 /* GIMP shows these messages in its window; they go to the terminal elsewhere. */
-#define gpuf_tell_user(...) g_log ("GEGL", G_LOG_LEVEL_MESSAGE, __VA_ARGS__)
+void gpuf_tell_user (const gchar *format, ...) G_GNUC_PRINTF (1, 2);

@@ -161,16 +161,24 @@ test_properties (gconstpointer name)
   g_autofree gchar       *operation = gpuf_operation_name (filter);
   guint                   count;
   g_autofree GParamSpec **specs = gegl_operation_list_properties (operation, &count);
+  guint                   index = 0;
 
-  g_assert_cmpuint (count, ==, gpuf_filter_get_n_params (filter) - 1);
   g_assert_null (gegl_operation_find_property (operation, "device"));
   g_assert_cmpstr (gegl_operation_get_op_version (operation), ==, "0:0");
 
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
     {
-      g_assert_cmpstr (specs[i]->name, ==, gpuf_filter_get_param (filter, i)->name);
-      check_property (specs[i], gpuf_filter_get_param (filter, i));
+      const GpufParam *param = gpuf_filter_get_param (filter, i);
+
+      if (param == &gpuf_device_param || param->type == GPUF_PARAM_GUIDE)
+        continue;
+
+      g_assert_cmpuint (index, <, count);
+      g_assert_cmpstr (specs[index]->name, ==, param->name);
+      check_property (specs[index++], param);
     }
+
+  g_assert_cmpuint (index, ==, count);
 }
 
 static gchar *
@@ -264,6 +272,32 @@ test_endless_input (gconstpointer filter)
       assert_same_patch (endless.operation, finite.operation);
       g_assert_cmpint (tally.messages, ==, 0);
     }
+}
+
+static gpointer
+render_patch_in_thread (gpointer node)
+{
+  g_bytes_unref (render_patch (node));
+  return NULL;
+}
+
+static void
+test_message_waits_for_the_main_loop (void)
+{
+  const GpufSettings settings = stored_settings ("canny");
+  g_auto (Graph) graph        = graph_new (new_picture (&patch, RGB8), &settings);
+
+  gegl_node_link (gegl_node_new_child (graph.root, "operation", "gegl:color", NULL),
+                  graph.operation);
+  tally.messages = 0;
+
+  g_assert_true (g_main_context_acquire (NULL));
+  g_thread_join (g_thread_new (NULL, render_patch_in_thread, graph.operation));
+  g_assert_cmpint (tally.messages, ==, 0);
+  while (g_main_context_iteration (NULL, FALSE))
+    continue;
+  g_assert_cmpint (tally.messages, ==, 1);
+  g_main_context_release (NULL);
 }
 
 static void
@@ -432,6 +466,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/gegl/long-reach", test_long_reach);
   g_test_add_func ("/gegl/new-value-is-shown", test_new_value_is_shown);
+  g_test_add_func ("/gegl/message-waits-for-the-main-loop", test_message_waits_for_the_main_loop);
   g_test_add_func ("/gegl/other-formats", test_other_formats);
   g_test_add_func ("/gegl/mask-is-filtered-as-stored", test_mask_is_filtered_as_stored);
   g_test_add_data_func ("/gegl/falls-back/no-gpu", "gpu", test_bad_device_falls_back);
