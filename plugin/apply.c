@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/courier.h"
+#include "plugin/guide.h"
 #include "plugin/merge.h"
 
 /* A plug-in inherits the size of GIMP's tile cache, and would hold a second copy of a huge layer.
@@ -168,6 +169,32 @@ list_parts (const GpufTarget *target, const GpufFilter *filter, GError **error)
   return g_steal_pointer (&parts);
 }
 
+/* A drawable has one shadow for all plug-ins, and GIMP empties it when any of them ends. So a
+ * second filter, as from a Repeat pressed twice, would leave black holes in the first one's result.
+ */
+static gboolean
+claim_shadows (const GArray *parts, GError **error)
+{
+  for (guint i = 0; i < parts->len; i++)
+    {
+      GpufItem          item = GIMP_ITEM (g_array_index (parts, Part, i).drawable);
+      g_autofree gchar *mark = g_strdup_printf ("temp-gpu-filters-%d", gimp_item_get_id (item));
+
+      if (gpuf_mark_is_set (mark))
+        {
+          g_autofree gchar *name = gimp_item_get_name (item);
+
+          g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                       _ ("“%s” is still being filtered. Wait for that to finish."), name);
+          return FALSE;
+        }
+
+      gpuf_mark_set (mark);
+    }
+
+  return TRUE;
+}
+
 static void
 show_progress (gdouble fraction, gpointer data)
 {
@@ -198,8 +225,9 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
 {
   const GeglRectangle *region = &part->region;
 
-  g_autoptr (GeglBuffer) input  = gimp_drawable_get_buffer (part->drawable);
-  g_autoptr (GeglBuffer) shadow = gimp_drawable_get_shadow_buffer (part->drawable);
+  g_autoptr (GeglBuffer) input    = gimp_drawable_get_buffer (part->drawable);
+  g_autoptr (GeglBuffer) shadow   = gimp_drawable_get_shadow_buffer (part->drawable);
+  g_auto (GpufGuideReader) reader = { 0 };
 
   GpufBufferIo io  = { .input = input, .output = shadow };
   GpufJob      job = { .settings      = *settings,
@@ -218,6 +246,15 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
   io.working =
       gpuf_working_format (io.stored, gpuf_drawable_get_encoding (part->drawable, settings));
   gpuf_buffer_io_connect (&io, &job);
+
+  /* No shadow is merged before the last is ready, so a guide that is filtered too is as it was. */
+  if (gpuf_settings_get_guide_id (settings) != GPUF_NO_GUIDE)
+    {
+      if (! gpuf_guide_reader_open (&reader, settings, part->drawable, error))
+        return FALSE;
+
+      gpuf_settings_set_guide_pixels (&job.settings, &reader.guide);
+    }
 
   log_stage ("ready");
 
@@ -338,11 +375,12 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
   g_autoptr (GArray) parts = NULL;
   gboolean filtered;
 
-  if (! gpuf_settings_validate (settings, error) || ! gpuf_target_check (target, filter, error))
+  if (! gpuf_settings_validate (settings, error) || ! gpuf_target_check (target, filter, error) ||
+      ! gpuf_guide_check (settings, error))
     return FALSE;
 
   parts = list_parts (target, filter, error);
-  if (! parts)
+  if (! parts || ! claim_shadows (parts, error))
     return FALSE;
 
   if (parts->len == 0)

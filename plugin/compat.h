@@ -25,6 +25,10 @@ typedef gint32 GpufDrawable;
 #define GIMP_LAYER(id)      (id)
 #define GIMP_LAYER_MASK(id) (id)
 
+#define gimp_item_id_is_valid(id)   gimp_item_is_valid (id)
+#define gimp_item_get_id(id)        (id)
+#define gimp_drawable_get_by_id(id) (id)
+
 #define gimp_drawable_get_offsets gimp_drawable_offsets
 #define gimp_drawable_get_width   gimp_drawable_width
 #define gimp_drawable_get_height  gimp_drawable_height
@@ -38,3 +42,7 @@ gboolean gpuf_check_last_call (GError **error);
 
 /* What the drawable's bytes mean, in its own colour space. */
 const Babl *gpuf_drawable_get_stored_format (GpufDrawable drawable, GeglBuffer *buffer);
+
+/* A mark that every plug-in can see, and that GIMP removes when this one ends, however it does. */
+void     gpuf_mark_set (const gchar *name);
+gboolean gpuf_mark_is_set (const gchar *name);

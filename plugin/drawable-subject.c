@@ -20,6 +20,14 @@ holds_integers (const Babl *format)
   return babl_get_name (babl_format_get_type (format, 0))[0] == 'u';
 }
 
+static const GpufGuide *
+open_guide (const GpufSettings *settings, gpointer data, GError **error)
+{
+  GpufDrawableSubject *self = data;
+
+  return gpuf_guide_reader_open (&self->guide, settings, self->drawable, error);
+}
+
 const GpufSubject *
 gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
                             const GpufFilter *filter)
@@ -61,12 +69,20 @@ gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
   if (gimp_item_is_layer (GIMP_ITEM (drawable)))
     subject->profile = gimp_image_get_color_profile (target->image);
 
+  for (gsize i = 0; i < target->n_drawables; i++)
+    subject->has_layer |= gimp_item_is_layer (GIMP_ITEM (target->drawables[i]));
+
+  self->drawable      = drawable;
+  subject->open_guide = open_guide;
+  subject->data       = self;
+
   return subject;
 }
 
 void
 gpuf_drawable_subject_clear (GpufDrawableSubject *self)
 {
+  gpuf_guide_reader_clear (&self->guide);
   g_clear_object (&self->buffer);
   g_clear_object (&self->subject.selection);
   g_clear_object (&self->subject.profile);

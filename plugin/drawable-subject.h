@@ -4,13 +4,16 @@
 
 #include "plugin/apply.h"
 #include "plugin/buffer-io.h"
+#include "plugin/guide.h"
 #include "ui/subject.h"
 
 typedef struct
 {
-  GpufSubject  subject;
-  GeglBuffer  *buffer;
-  GpufBufferIo readers[GPUF_N_ENCODINGS];
+  GpufSubject     subject;
+  GpufDrawable    drawable;
+  GeglBuffer     *buffer;
+  GpufBufferIo    readers[GPUF_N_ENCODINGS];
+  GpufGuideReader guide;
 } GpufDrawableSubject;
 
 /* Takes the first drawable that the selection touches. Returns NULL if the filter has no preview,

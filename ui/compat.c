@@ -91,6 +91,18 @@ gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment, GtkSpinButto
   return scale;
 }
 
+static gboolean
+can_guide (G_GNUC_UNUSED GimpImage *image, GimpItem *item, G_GNUC_UNUSED gpointer data)
+{
+  return ! gimp_item_is_group (item) && ! gimp_drawable_is_indexed (GIMP_DRAWABLE (item));
+}
+
+GtkWidget *
+gpuf_guide_combo_box_new (void)
+{
+  return gimp_drawable_combo_box_new (can_guide, NULL, NULL);
+}
+
 #else
 
 #define DRAW_SIGNAL  "expose-event"
@@ -203,6 +215,18 @@ gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment, GtkSpinButto
   *entry = GTK_SPIN_BUTTON (spin);
 
   return table;
+}
+
+static gboolean
+can_guide (G_GNUC_UNUSED gint32 image, gint32 item, G_GNUC_UNUSED gpointer data)
+{
+  return ! gimp_item_is_group (item) && ! gimp_drawable_is_indexed (item);
+}
+
+GtkWidget *
+gpuf_guide_combo_box_new (void)
+{
+  return gimp_drawable_combo_box_new (can_guide, NULL);
 }
 
 #endif

@@ -31,3 +31,6 @@ cairo_pattern_t *gpuf_checkerboard_new (cairo_t *cr);
 /* A labelled slider over the parameter's useful range, and an entry for all of the adjustment's. */
 GtkWidget *gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment,
                             GtkSpinButton **entry);
+
+/* A GimpIntComboBox of the drawables, in any image, that can be a guide. */
+GtkWidget *gpuf_guide_combo_box_new (void);

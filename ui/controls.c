@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/guide-id.h"
+
 #define SPACING 6
 
 typedef struct
@@ -17,28 +19,40 @@ typedef struct
 
 struct GpufControls
 {
-  GpufSettings  settings;
-  GpufFormat    format;
-  GStringChunk *paths;
-  Control       items[GPUF_MAX_PARAMS];
-  guint         count;
-  GtkWidget    *widget;
-  GtkWidget    *advanced;
-  GtkSizeGroup *labels;
-  GtkSizeGroup *units;
-  gboolean      showing; /* the widgets are being set, not the user's doing */
-  GHookFunc     changed;
-  gpointer      data;
+  GpufSettings       settings;
+  const GpufSubject *subject;
+  GStringChunk      *paths;
+  Control            items[GPUF_MAX_PARAMS];
+  guint              count;
+  GtkWidget         *widget;
+  GtkWidget         *advanced;
+  GtkSizeGroup      *labels;
+  GtkSizeGroup      *units;
+  gboolean           showing; /* the widgets are being set, not the user's doing */
+  GHookFunc          changed;
+  gpointer           data;
 };
+
+static gboolean
+has_effect (const GpufControls *controls, const GpufParam *param)
+{
+  const GpufSubject *subject = controls->subject;
+
+  if (! subject)
+    return TRUE;
+
+  if (param == &gpuf_encoding_param)
+    return subject->has_layer || gpuf_settings_get_guide_id (&controls->settings) != GPUF_NO_GUIDE;
+
+  return ! param->has_effect || param->has_effect (&controls->settings, subject->pixels[0].format);
+}
 
 static void
 grey_out (const GpufControls *controls)
 {
   for (const Control *control = controls->items; control < controls->items + controls->count;
        control++)
-    if (control->param->has_effect)
-      gtk_widget_set_sensitive (control->row,
-                                control->param->has_effect (&controls->settings, controls->format));
+    gtk_widget_set_sensitive (control->row, has_effect (controls, control->param));
 }
 
 /* GIMP's working folder means nothing to its user, so a bare name is taken to be at home. */
@@ -51,6 +65,15 @@ read_path (const Control *control)
   g_autofree gchar *path = name && *name ? g_canonicalize_filename (name, g_get_home_dir ()) : NULL;
 
   return path ? g_string_chunk_insert_const (control->controls->paths, path) : NULL;
+}
+
+static gint
+read_guide (const Control *control)
+{
+  gint id = GPUF_NO_GUIDE;
+
+  gimp_int_combo_box_get_active (GIMP_INT_COMBO_BOX (control->input), &id);
+  return id;
 }
 
 static void
@@ -80,6 +103,7 @@ read_control (Control *control)
       value->path = read_path (control);
       break;
     case GPUF_PARAM_GUIDE:
+      value->number = read_guide (control);
       break;
     }
 
@@ -117,6 +141,9 @@ show_value (const Control *control)
       show_path (control, control->value->path);
       break;
     case GPUF_PARAM_GUIDE:
+      if (! gimp_int_combo_box_set_active (GIMP_INT_COMBO_BOX (control->input), (gint) number))
+        gimp_int_combo_box_set_active (GIMP_INT_COMBO_BOX (control->input), GPUF_NO_GUIDE);
+      control->value->number = read_guide (control);
       break;
     }
 
@@ -243,12 +270,23 @@ build_file (Control *control)
 }
 
 static void
+build_guide (Control *control)
+{
+  GtkWidget *combo = gpuf_guide_combo_box_new ();
+
+  gimp_int_combo_box_prepend (GIMP_INT_COMBO_BOX (combo), GIMP_INT_STORE_VALUE, GPUF_NO_GUIDE,
+                              /* Translators: no guide. */
+                              GIMP_INT_STORE_LABEL, _ ("None"), -1);
+  pack_with_label (control, combo);
+}
+
+static void
 build (GpufControls *controls, guint index, GtkWidget *box)
 {
   static void (*const builders[]) (Control * control) = {
     [GPUF_PARAM_INT] = build_number,      [GPUF_PARAM_DOUBLE] = build_number,
     [GPUF_PARAM_BOOLEAN] = build_boolean, [GPUF_PARAM_CHOICE] = build_choice,
-    [GPUF_PARAM_FILE] = build_file,
+    [GPUF_PARAM_FILE] = build_file,       [GPUF_PARAM_GUIDE] = build_guide,
   };
 
   Control *control = &controls->items[index];
@@ -285,14 +323,14 @@ show_settings (GpufControls *controls, const GpufSettings *settings)
 }
 
 GpufControls *
-gpuf_controls_new (const GpufSettings *settings, GpufFormat format, GHookFunc changed,
+gpuf_controls_new (const GpufSettings *settings, const GpufSubject *subject, GHookFunc changed,
                    gpointer data)
 {
   GpufControls *controls = g_new0 (GpufControls, 1);
   GtkWidget    *rare     = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
 
   controls->settings = *settings;
-  controls->format   = format;
+  controls->subject  = subject;
   controls->paths    = g_string_chunk_new (256);
   controls->count    = gpuf_filter_get_n_params (settings->filter);
   controls->widget   = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);

@@ -2,13 +2,13 @@
 
 #pragma once
 
-#include "ui/compat.h"
+#include "ui/subject.h"
 
 typedef struct GpufControls GpufControls;
 
-/* The format decides which parameters have an effect. Calls back after each change. */
-GpufControls *gpuf_controls_new (const GpufSettings *settings, GpufFormat format, GHookFunc changed,
-                                 gpointer data);
+/* The subject, if any, decides which parameters have an effect. Calls back after each change. */
+GpufControls *gpuf_controls_new (const GpufSettings *settings, const GpufSubject *subject,
+                                 GHookFunc changed, gpointer data);
 
 /* Destroy the widget first. */
 void gpuf_controls_free (GpufControls *controls);

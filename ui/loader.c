@@ -4,6 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/guide-id.h"
+
 /* Whole tiles of GIMP's, and few enough to take a millisecond or two. */
 #define BLOCK_WIDTH  1024
 #define BLOCK_HEIGHT 128
@@ -14,9 +16,13 @@ struct GpufLoader
 {
   const GpufSubject       *subject;
   const GpufSubjectPixels *wanted;
+  GpufSettings             settings;
   GpufPreviewLayer         layer;
   guint8                  *pixels;
   guint16                 *coverage;
+  const GpufGuide         *in_gimp; /* NULL without a guide */
+  GpufGuide                guide;
+  guint8                  *guide_pixels;
   gint                     x; /* of the next block */
   gint                     y;
   guint                    idle;
@@ -64,6 +70,11 @@ load_block (GpufLoader *loader)
 
   source->read (&block, loader->pixels + first * size, width * size, source->data);
 
+  if (loader->in_gimp)
+    loader->in_gimp->source.read (
+        &block, loader->guide_pixels + first * (gsize) gpuf_format_size (loader->guide.format),
+        loader->guide.source.stride, loader->in_gimp->source.data);
+
   if (loader->coverage)
     gegl_buffer_get (subject->selection,
                      GEGL_RECTANGLE (subject->offset_x + block.x, subject->offset_y + block.y,
@@ -96,19 +107,43 @@ load_some (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-GpufLoader *
-gpuf_loader_new (const GpufSubject *subject, GpufEncoding encoding, GHookFunc loaded, gpointer data,
-                 GError **error)
+/* Returns whether there is memory for it. */
+static gboolean
+make_room_for_guide (GpufLoader *loader, gsize width, gsize height)
 {
-  const GpufSubjectPixels *wanted = &subject->pixels[encoding];
+  const GpufFormat format = loader->in_gimp->format;
+  const gsize      stride = width * (gsize) gpuf_format_size (format);
+
+  loader->guide_pixels = g_try_malloc_n (height, stride);
+  loader->guide = (GpufGuide){ format, { .pixels = loader->guide_pixels, .stride = stride } };
+
+  return loader->guide_pixels != NULL;
+}
+
+GpufLoader *
+gpuf_loader_new (const GpufSubject *subject, const GpufSettings *settings, GHookFunc loaded,
+                 gpointer data, GError **error)
+{
+  const GpufSubjectPixels *wanted = &subject->pixels[gpuf_settings_get_encoding (settings)];
   const gsize              count  = (gsize) subject->width * (gsize) subject->height;
   GpufLoader              *loader = g_new0 (GpufLoader, 1);
   GpufPreviewLayer        *layer  = &loader->layer;
 
+  if (gpuf_settings_get_guide_id (settings) != GPUF_NO_GUIDE)
+    {
+      loader->in_gimp = subject->open_guide (settings, subject->data, error);
+      if (! loader->in_gimp)
+        {
+          gpuf_loader_free (loader);
+          return NULL;
+        }
+    }
+
   loader->pixels   = g_try_malloc_n (count, (gsize) gpuf_format_size (wanted->format));
   loader->coverage = subject->selection ? g_try_new (guint16, count) : NULL;
 
-  if (! loader->pixels || (subject->selection && ! loader->coverage))
+  if (! loader->pixels || (subject->selection && ! loader->coverage) ||
+      (loader->in_gimp && ! make_room_for_guide (loader, subject->width, subject->height)))
     {
       g_set_error_literal (
           error, GPUF_ERROR, GPUF_ERROR_MEMORY,
@@ -126,11 +161,12 @@ gpuf_loader_new (const GpufSubject *subject, GpufEncoding encoding, GHookFunc lo
   layer->locked   = subject->locked;
   layer->bounded  = subject->bounded;
 
-  loader->subject = subject;
-  loader->wanted  = wanted;
-  loader->loaded  = loaded;
-  loader->data    = data;
-  loader->idle    = g_idle_add (load_some, loader);
+  loader->subject  = subject;
+  loader->settings = *settings;
+  loader->wanted   = wanted;
+  loader->loaded   = loaded;
+  loader->data     = data;
+  loader->idle     = g_idle_add (load_some, loader);
 
   return loader;
 }
@@ -141,13 +177,20 @@ gpuf_loader_free (GpufLoader *loader)
   g_clear_handle_id (&loader->idle, g_source_remove);
   g_free (loader->pixels);
   g_free (loader->coverage);
+  g_free (loader->guide_pixels);
   g_free (loader);
 }
 
 gboolean
-gpuf_loader_serves (const GpufLoader *loader, GpufEncoding encoding)
+gpuf_loader_serves (const GpufLoader *loader, const GpufSettings *settings)
 {
-  return loader->subject->pixels[encoding].babl == loader->wanted->babl;
+  const GpufEncoding encoding = gpuf_settings_get_encoding (settings);
+
+  if (gpuf_settings_get_guide_id (settings) != gpuf_settings_get_guide_id (&loader->settings))
+    return FALSE;
+
+  return loader->in_gimp ? encoding == gpuf_settings_get_encoding (&loader->settings)
+                         : loader->subject->pixels[encoding].babl == loader->wanted->babl;
 }
 
 gdouble
@@ -160,4 +203,10 @@ const GpufPreviewLayer *
 gpuf_loader_get_layer (const GpufLoader *loader)
 {
   return loader->idle ? NULL : &loader->layer;
+}
+
+const GpufGuide *
+gpuf_loader_get_guide (const GpufLoader *loader)
+{
+  return loader->in_gimp ? &loader->guide : NULL;
 }

@@ -140,14 +140,13 @@ GpufPanel *
 gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSubject *subject,
                 GHookFunc changed, gpointer data)
 {
-  const GpufFormat format = subject ? subject->pixels[0].format : (GpufFormat){ GPUF_TYPE_U8, 4 };
-  GpufPanel       *panel  = g_new0 (GpufPanel, 1);
-  GtkWidget       *area   = gtk_dialog_get_content_area (dialog);
-  GtkWidget       *content;
+  GpufPanel *panel = g_new0 (GpufPanel, 1);
+  GtkWidget *area  = gtk_dialog_get_content_area (dialog);
+  GtkWidget *content;
 
   panel->dialog   = dialog;
   panel->column   = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING / 2);
-  panel->controls = gpuf_controls_new (settings, format, announce, panel);
+  panel->controls = gpuf_controls_new (settings, subject, announce, panel);
   panel->changed  = changed;
   panel->data     = data;
   gtk_box_pack_start (GTK_BOX (panel->column), gpuf_controls_get_widget (panel->controls), FALSE,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/guide-id.h"
 #include "ui/loader.h"
 #include "ui/monitor.h"
 
@@ -26,6 +27,7 @@ typedef struct
 typedef struct
 {
   Wish                wish;
+  GpufSettings        settings; /* the wish's, with the guide's pixels */
   gboolean            original;
   GpufPreview        *preview;
   GimpColorTransform *transform;
@@ -53,7 +55,7 @@ struct GpufRenderer
 
   Work          work;
   GCancellable *working;
-  GCancellable *starting_gpu;
+  gboolean      starting_gpu;
   gboolean      closing;
   guint         grace;
   guint         tick;
@@ -84,7 +86,7 @@ render (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, GCancellable 
   GError         *error = NULL;
 
   const GpufPicture picture = {
-    .settings      = &work->wish.settings,
+    .settings      = &work->settings,
     .original      = work->original,
     .view          = work->wish.view,
     .pixels        = (guint32 *) cairo_image_surface_get_data (work->surface),
@@ -183,11 +185,14 @@ start_work (GpufRenderer *renderer, gboolean original)
   renderer->working = g_cancellable_new ();
   renderer->work    = (Work){
        .wish      = renderer->wish,
+       .settings  = renderer->wish.settings,
        .original  = original,
        .preview   = renderer->preview,
        .transform = renderer->transform ? g_object_ref (renderer->transform) : NULL,
        .surface   = take_surface (renderer, &renderer->wish.view.rect),
   };
+  gpuf_settings_set_guide_pixels (&renderer->work.settings,
+                                  gpuf_loader_get_guide (renderer->loader));
 
   task = g_task_new (NULL, renderer->working, finish_work, renderer);
   g_task_set_check_cancellable (task, FALSE);
@@ -216,12 +221,14 @@ start_gpu (GTask *task, G_GNUC_UNUSED gpointer source, G_GNUC_UNUSED gpointer da
   g_task_return_boolean (task, TRUE);
 }
 
-/* A cancelled start has outlived its renderer. */
 static void
-finish_starting_gpu (G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer data)
+finish_starting_gpu (G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *result,
+                     gpointer data)
 {
-  if (g_task_propagate_boolean (G_TASK (result), NULL))
-    advance (data);
+  GpufRenderer *renderer = data;
+
+  renderer->starting_gpu = FALSE;
+  advance (renderer);
 }
 
 static void
@@ -231,10 +238,9 @@ see_to_gpu (GpufRenderer *renderer)
 
   if (renderer->wish.awaits_gpu && ! renderer->starting_gpu)
     {
-      g_autoptr (GTask) task = NULL;
+      g_autoptr (GTask) task = g_task_new (NULL, NULL, finish_starting_gpu, renderer);
 
-      renderer->starting_gpu = g_cancellable_new ();
-      task = g_task_new (NULL, renderer->starting_gpu, finish_starting_gpu, renderer);
+      renderer->starting_gpu = TRUE;
       g_task_run_in_thread (task, start_gpu);
     }
 }
@@ -251,15 +257,15 @@ unload (GpufRenderer *renderer)
 static gboolean
 see_to_pixels (GpufRenderer *renderer)
 {
-  const GpufEncoding      encoding = gpuf_settings_get_encoding (&renderer->wish.settings);
+  const GpufSettings     *settings = &renderer->wish.settings;
   const GpufPreviewLayer *layer;
   GError                 *error = NULL;
 
-  if (! renderer->loader || ! gpuf_loader_serves (renderer->loader, encoding))
+  if (! renderer->loader || ! gpuf_loader_serves (renderer->loader, settings))
     {
       unload (renderer);
       renderer->loader =
-          gpuf_loader_new (renderer->subject, encoding, (GHookFunc) advance, renderer, &error);
+          gpuf_loader_new (renderer->subject, settings, (GHookFunc) advance, renderer, &error);
     }
 
   if (error)
@@ -364,14 +370,14 @@ void
 gpuf_renderer_free (GpufRenderer *renderer)
 {
   renderer->closing = TRUE;
-  g_cancellable_cancel (renderer->starting_gpu);
   g_cancellable_cancel (renderer->working);
-  while (renderer->working)
+
+  /* The process may end next, and the driver must not be unloaded under a thread inside it. */
+  while (renderer->working || renderer->starting_gpu)
     g_main_context_iteration (NULL, TRUE);
 
   unload (renderer);
   g_clear_handle_id (&renderer->tick, g_source_remove);
-  g_clear_object (&renderer->starting_gpu);
   g_clear_object (&renderer->transform);
   g_clear_error (&renderer->rendering.error);
   cairo_surface_destroy (renderer->spare);

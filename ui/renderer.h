@@ -36,7 +36,7 @@ typedef struct
 /* Calls back from the main loop whenever the rendering has changed. */
 GpufRenderer *gpuf_renderer_new (const GpufSubject *subject, GHookFunc changed, gpointer data);
 
-/* Cancels, and waits for the thread. */
+/* Cancels, and waits for the threads. */
 void gpuf_renderer_free (GpufRenderer *renderer);
 
 const GpufRendering *gpuf_renderer_get_rendering (const GpufRenderer *renderer);

@@ -14,6 +14,10 @@ typedef struct
   GpufSource  source; /* a callback */
 } GpufSubjectPixels;
 
+/* What the settings name as a guide, with a callback that lasts until the next call. */
+typedef const GpufGuide *(*GpufOpenGuideFunc) (const GpufSettings *settings, gpointer data,
+                                               GError **error);
+
 typedef struct
 {
   gint              width;
@@ -27,4 +31,8 @@ typedef struct
   gint        offset_x;  /* where the layer lies in it */
   gint        offset_y;
   GpufRect    bounds; /* of the selected part of the layer; may be empty */
+
+  gboolean          has_layer; /* among all that will be filtered; the rest ignore the encoding */
+  GpufOpenGuideFunc open_guide;
+  gpointer          data;
 } GpufSubject;

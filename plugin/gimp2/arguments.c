@@ -13,6 +13,8 @@ argument_type (const GpufParam *param)
 {
   if (param->type == GPUF_PARAM_FILE)
     return GIMP_PDB_STRING;
+  if (param->type == GPUF_PARAM_GUIDE)
+    return GIMP_PDB_DRAWABLE;
 
   return param->type == GPUF_PARAM_DOUBLE ? GIMP_PDB_FLOAT : GIMP_PDB_INT32;
 }
@@ -116,6 +118,8 @@ gpuf_arguments_read (const GimpParam *arguments, gint n_arguments, GpufSettings 
         value->path = argument->data.d_string;
       else if (argument->type == GIMP_PDB_FLOAT)
         value->number = argument->data.d_float;
+      else if (argument->type == GIMP_PDB_DRAWABLE)
+        value->number = argument->data.d_drawable;
       else
         value->number = argument->data.d_int32;
     }

@@ -33,3 +33,26 @@ gpuf_drawable_get_stored_format (GpufDrawable drawable, GeglBuffer *buffer)
 
   return space ? gpuf_format_in_space (format, space) : format;
 }
+
+static void
+do_nothing (const gchar *name G_GNUC_UNUSED, gint n_arguments G_GNUC_UNUSED,
+            const GimpParam *arguments G_GNUC_UNUSED, gint *n_results, GimpParam **results)
+{
+  static GimpParam status = { GIMP_PDB_STATUS, { .d_status = GIMP_PDB_SUCCESS } };
+
+  *n_results = 1;
+  *results   = &status;
+}
+
+void
+gpuf_mark_set (const gchar *name)
+{
+  gimp_install_temp_proc (name, "", "", "", "", "", NULL, "", GIMP_TEMPORARY, 0, 0, NULL, NULL,
+                          do_nothing);
+}
+
+gboolean
+gpuf_mark_is_set (const gchar *name)
+{
+  return gimp_procedural_db_proc_exists (name);
+}

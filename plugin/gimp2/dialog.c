@@ -76,6 +76,9 @@ serve_buttons (GtkDialog *dialog, GpufPanel *panel, GStringChunk *paths)
       response = gimp_dialog_run (GIMP_DIALOG (dialog));
       gpuf_controls_commit (controls);
 
+      if (response == RESPONSE_LOAD)
+        gpuf_settings_set_guide_id (&other, gpuf_settings_get_guide_id (shown));
+
       if (response == RESPONSE_SAVE)
         gpuf_saved_settings_save (shown, &error);
       else if (response != RESPONSE_RESET && response != RESPONSE_LOAD)

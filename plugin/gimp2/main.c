@@ -5,6 +5,7 @@
 #include "plugin/apply.h"
 #include "plugin/gimp2/arguments.h"
 #include "plugin/gimp2/dialog.h"
+#include "plugin/guide.h"
 #include "plugin/procedure.h"
 
 static void
@@ -64,6 +65,7 @@ run_filter (const GpufFilter *filter, const GimpParam *arguments, gint n_argumen
     return FALSE;
 
   gpuf_last_values_load (&settings, paths);
+  gpuf_guide_recall (&settings, run_mode);
 
   if (run_mode == GIMP_RUN_INTERACTIVE && ! gpuf_dialog_run (&target, &settings, paths))
     {
@@ -75,7 +77,10 @@ run_filter (const GpufFilter *filter, const GimpParam *arguments, gint n_argumen
     return FALSE;
 
   if (run_mode == GIMP_RUN_INTERACTIVE)
-    gpuf_last_values_save (&settings);
+    {
+      gpuf_last_values_save (&settings);
+      gpuf_guide_remember (&settings);
+    }
 
   gimp_displays_flush ();
 

@@ -28,7 +28,7 @@ gpuf_saved_settings_save (const GpufSettings *settings, GError **error)
 
       if (param->type == GPUF_PARAM_FILE)
         g_key_file_set_string (preferences, filter->name, param->name, uri ? uri : "");
-      else
+      else if (param->type != GPUF_PARAM_GUIDE)
         g_key_file_set_double (preferences, filter->name, param->name, value->number);
     }
 
@@ -50,7 +50,7 @@ gpuf_saved_settings_load (GpufSettings *settings, GStringChunk *paths, GError **
 
       if (param->type == GPUF_PARAM_FILE)
         settings->values[i].path = path ? g_string_chunk_insert (paths, path) : NULL;
-      else if (text)
+      else if (text && param->type != GPUF_PARAM_GUIDE)
         settings->values[i].number =
             g_key_file_get_double (preferences, filter->name, param->name, &failure);
     }

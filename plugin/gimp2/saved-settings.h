@@ -1,4 +1,4 @@
-/* One set of values for each filter, kept on request. GIMP 3 does this itself. */
+/* One set of values for each filter, kept on request, less any guide. GIMP 3 does this itself. */
 
 #pragma once
 

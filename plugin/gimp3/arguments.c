@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/gpuf.h"
+#include "ui/guide-id.h"
 
 static const gchar *
 default_nick (const GpufParam *param)
@@ -114,6 +115,15 @@ read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value
   return TRUE;
 }
 
+static gint
+read_drawable_id (GimpProcedureConfig *config, const GpufParam *param)
+{
+  g_autoptr (GimpItem) item = NULL;
+
+  g_object_get (config, param->name, &item, NULL);
+  return item ? gimp_item_get_id (item) : GPUF_NO_GUIDE;
+}
+
 gboolean
 gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrArray *paths,
                      GError **error)
@@ -146,6 +156,7 @@ gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrAr
           break;
 
         case GPUF_PARAM_GUIDE:
+          value->number = read_drawable_id (config, param);
           break;
         }
     }

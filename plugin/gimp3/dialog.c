@@ -13,11 +13,15 @@
 #define KEEP_EDITABLE "keep-editable"
 #define NOTE_CHARS    30
 
+static const gchar keep_editable_tip[] =
+    N_ ("Add a layer effect that can be changed or removed later, instead of changing the pixels");
+
 typedef struct
 {
   GimpProcedureConfig *config;
   const GpufFilter    *filter;
   GpufControls        *controls;
+  GtkWidget           *keep_editable; /* NULL where that could never be had */
   gboolean             copying;
 } Link;
 
@@ -47,8 +51,22 @@ write_value (GimpProcedureConfig *config, const GpufParam *param, const GpufValu
       break;
 
     case GPUF_PARAM_GUIDE:
+      g_object_set (config, param->name, gimp_drawable_get_by_id ((gint) value->number), NULL);
       break;
     }
+}
+
+static void
+follow_guide (const Link *link, const GpufSettings *settings)
+{
+  g_autoptr (GError) error = NULL;
+  const gboolean possible  = gpuf_effect_check_settings (settings, &error);
+
+  gtk_widget_set_sensitive (link->keep_editable, possible);
+  gimp_help_set_help_data (link->keep_editable, possible ? _ (keep_editable_tip) : error->message,
+                           NULL);
+  if (! possible)
+    gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (link->keep_editable), FALSE);
 }
 
 static void
@@ -57,13 +75,16 @@ copy_to_config (gpointer data)
   Link               *link     = data;
   const GpufSettings *settings = gpuf_controls_get_settings (link->controls);
 
-  if (link->copying)
-    return;
+  if (! link->copying)
+    {
+      link->copying = TRUE;
+      for (guint i = 0; i < gpuf_filter_get_n_params (link->filter); i++)
+        write_value (link->config, gpuf_filter_get_param (link->filter, i), &settings->values[i]);
+      link->copying = FALSE;
+    }
 
-  link->copying = TRUE;
-  for (guint i = 0; i < gpuf_filter_get_n_params (link->filter); i++)
-    write_value (link->config, gpuf_filter_get_param (link->filter, i), &settings->values[i]);
-  link->copying = FALSE;
+  if (link->keep_editable)
+    follow_guide (link, settings);
 }
 
 static void
@@ -86,13 +107,12 @@ copy_to_controls (Link *link)
 void
 gpuf_dialog_add_options (GimpProcedure *procedure)
 {
-  gimp_procedure_add_boolean_aux_argument (
-      procedure, KEEP_EDITABLE, _ ("_Keep editable"),
-      _ ("Add a layer effect that can be changed or removed later, instead of changing the pixels"),
-      FALSE, G_PARAM_READWRITE);
+  gimp_procedure_add_boolean_aux_argument (procedure, KEEP_EDITABLE, _ ("_Keep editable"),
+                                           _ (keep_editable_tip), FALSE, G_PARAM_READWRITE);
 }
 
-static void
+/* Returns NULL if it is greyed out for good. */
+static GtkWidget *
 add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarget *target,
                    const GpufFilter *filter)
 {
@@ -105,7 +125,7 @@ add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarg
       gtk_widget_set_sensitive (button, FALSE);
       gimp_help_set_help_data (button, error->message, NULL);
       gpuf_panel_add_option (panel, button);
-      return;
+      return NULL;
     }
 
   button = gimp_prop_check_button_new (G_OBJECT (config), KEEP_EDITABLE, NULL);
@@ -120,16 +140,19 @@ add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarg
       gpuf_panel_add_option (panel, note);
       g_object_bind_property (button, "active", note, "visible", G_BINDING_SYNC_CREATE);
     }
+
+  return button;
 }
 
 gboolean
 gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,
-                          const GpufFilter *filter)
+                          const GpufSettings *settings)
 {
   gboolean wanted;
 
   g_object_get (config, KEEP_EDITABLE, &wanted, NULL);
-  return wanted && gpuf_effect_check (target, filter, NULL);
+  return wanted && gpuf_effect_check_settings (settings, NULL) &&
+         gpuf_effect_check (target, settings->filter, NULL);
 }
 
 gboolean
@@ -151,7 +174,7 @@ gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config, const Gp
                            gpuf_drawable_subject_init (&drawable, target, filter), copy_to_config,
                            &link);
   if (! filter->writes_files)
-    add_keep_editable (panel, config, target, filter);
+    link.keep_editable = add_keep_editable (panel, config, target, filter);
 
   link.controls = gpuf_panel_get_controls (panel);
   copy_to_controls (&link);

@@ -11,4 +11,4 @@ gboolean gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config,
 
 /* Whether the user asked for a layer effect, and can have one. */
 gboolean gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,
-                                   const GpufFilter *filter);
+                                   const GpufSettings *settings);

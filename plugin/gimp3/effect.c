@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/operation-name.h"
+#include "ui/guide-id.h"
 
 gboolean
 gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **error)
@@ -36,6 +37,17 @@ gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **
     }
 
   return TRUE;
+}
+
+gboolean
+gpuf_effect_check_settings (const GpufSettings *settings, GError **error)
+{
+  if (gpuf_settings_get_guide_id (settings) == GPUF_NO_GUIDE)
+    return gpuf_settings_validate (settings, error);
+
+  g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                       _ ("A layer effect cannot have a guide."));
+  return FALSE;
 }
 
 static void
@@ -82,7 +94,7 @@ gpuf_effect_add (const GpufTarget *target, const GpufSettings *settings, GError 
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   gboolean added              = TRUE;
 
-  if (! gpuf_settings_validate (settings, error) ||
+  if (! gpuf_effect_check_settings (settings, error) ||
       ! gpuf_effect_check (target, settings->filter, error))
     return FALSE;
 

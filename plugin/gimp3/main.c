@@ -6,6 +6,7 @@
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/dialog.h"
 #include "plugin/gimp3/effect.h"
+#include "plugin/guide.h"
 #include "plugin/procedure.h"
 
 #define GPUF_TYPE_PLUG_IN (gpuf_plug_in_get_type ())
@@ -18,6 +19,21 @@ struct _GpufPlugIn
 };
 
 G_DEFINE_TYPE (GpufPlugIn, gpuf_plug_in, GIMP_TYPE_PLUG_IN)
+
+static void
+recall_guide (GimpProcedureConfig *config, const GpufFilter *filter, GimpRunMode run_mode)
+{
+  const gint   index = gpuf_filter_find_guide (filter);
+  GpufSettings settings;
+
+  if (index < 0)
+    return;
+
+  gpuf_settings_init (&settings, filter);
+  gpuf_guide_recall (&settings, run_mode);
+  g_object_set (config, filter->own_params[index].name,
+                gimp_drawable_get_by_id (gpuf_settings_get_guide_id (&settings)), NULL);
+}
 
 static GimpValueArray *
 run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawable **drawables,
@@ -36,6 +52,9 @@ run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawa
   gimp_plug_in_set_pdb_error_handler (gimp_procedure_get_plug_in (procedure),
                                       GIMP_PDB_ERROR_HANDLER_PLUGIN);
 
+  if (run_mode != GIMP_RUN_NONINTERACTIVE)
+    recall_guide (config, filter, run_mode);
+
   if (run_mode == GIMP_RUN_INTERACTIVE && gpuf_target_check (&target, filter, &error) &&
       ! gpuf_dialog_run (procedure, config, &target, filter))
     return gimp_procedure_new_return_values (procedure, GIMP_PDB_CANCEL, NULL);
@@ -44,11 +63,15 @@ run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawa
 
   if (! error && gpuf_arguments_read (config, &settings, paths, &error))
     {
-      if (run_mode != GIMP_RUN_NONINTERACTIVE && gpuf_dialog_wants_effect (config, &target, filter))
+      if (run_mode != GIMP_RUN_NONINTERACTIVE &&
+          gpuf_dialog_wants_effect (config, &target, &settings))
         gpuf_effect_add (&target, &settings, &error);
       else
         gpuf_apply (&target, &settings, &error);
     }
+
+  if (run_mode == GIMP_RUN_INTERACTIVE && ! error)
+    gpuf_guide_remember (&settings);
 
   return gimp_procedure_new_return_values (procedure, gpuf_status_from_error (error), error);
 }

@@ -81,6 +81,17 @@ class Desktop(Gimp):
     def press(self, *keys: str) -> None:
         self.xdotool("key", "--delay", "60", *keys)
 
+    def dismiss_message(self) -> None:
+        """Waits for one, and also closes any that follow it."""
+
+        def is_gone() -> bool:
+            if window := self.find("GIMP Message"):
+                self.xdotool("windowactivate", window, "sleep", "0.3", "key", "Escape")
+            return not window
+
+        wait_for(lambda: self.find("GIMP Message"), "a message")
+        wait_for(is_gone, "the message to go")
+
     def choose_from_menu(self, label: str) -> None:
         """Through GIMP's search, which lists only the items that are not greyed out."""
         self.press("slash")

@@ -11,7 +11,7 @@ import tap
 import xcf
 from contract import PIXEL_FILTERS
 from dialog_window import opened, wait_for_dialog
-from harness import wait_for
+from harness import profile, wait_for
 from samples import (
     assert_same_bits,
     from_unit,
@@ -152,6 +152,19 @@ def test_advanced_choices_reach_the_preview(gimp):
         dialog.open_advanced()
         gimp.press("alt+b", "End", "alt+n", "Down")
         dialog.wait_for_picture(result, 1)
+
+
+def test_encoding_is_greyed_for_a_mask(gimp):
+    """If it took the keys, the encoding would be saved."""
+    with gimp.shown(xcf.Image([xcf.Layer(noise(), mask=noise(channels=1))])) as image:
+        mask = gimp.pdb("gimp-layer-get-mask", gimp.layers(image)[0])
+        with opened(gimp, "box-blur", image, mask) as dialog:
+            dialog.open_advanced()
+            gimp.press("alt+b", "alt+n", "Down")
+            dialog.save_settings("box-blur")
+    files = [*profile().glob("plug-in-settings/*box-blur*.default"), profile() / "gpu-filtersrc"]
+    saved = "".join(path.read_text() for path in files)
+    assert re.search('border=1|"mirror"', saved) and not re.search('encoding=1|"linear"', saved)
 
 
 def test_a_slow_filter_stalls_nothing(gimp):

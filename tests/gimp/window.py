@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import desktop
 import numpy as np
@@ -11,7 +13,7 @@ import tap
 import xcf
 from desktop import IMAGE_WINDOW
 from harness import ScriptError, wait_for
-from samples import assert_same_image, from_unit, noise, to_unit
+from samples import assert_same_bits, assert_same_image, from_unit, noise, to_unit
 
 # GIMP has no filter of this name for its search to find instead.
 FILTER, TITLE = "local-statistics", "Local Statistics"
@@ -52,26 +54,60 @@ def test_cancel_in_the_dialog(gimp):
         assert_same_image(gimp.read(image), source)
 
 
+def user_seconds(process):
+    ticks = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11]
+    return int(ticks) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def paused_filter(gimp, image, afterwards):
+    """A script's call, held while it computes, and then sent a signal."""
+    arguments = {"sigma-spatial": 30.0, "device": "cpu"}
+    gimp.new_output()
+    gimp.send(gimp.call_text("bilateral", image, gimp.layers(image), arguments))
+    process = wait_for(gimp.plug_in_process, "the plug-in")
+    wait_for(lambda: "trip: ready" in gimp.new_output(), "the filter to start")
+
+    # GIMP would hang on a plug-in that was stopped in the middle of fetching a tile.
+    start = user_seconds(process)
+    wait_for(lambda: user_seconds(process) > start + 0.2, "the computing")
+    os.kill(process, signal.SIGSTOP)
+    try:
+        gimp.focus(IMAGE_WINDOW)
+        yield
+    finally:
+        os.kill(process, afterwards)
+
+
+def test_second_filter_on_a_busy_layer(gimp):
+    """Its end would empty the shadow under the first, whose result would then have black holes."""
+    source = noise(size=(900, 900))
+    with gimp.shown(source) as image:
+        with paused_filter(gimp, image, signal.SIGKILL):
+            gimp.choose_from_menu(TITLE)
+            gimp.focus(TITLE)
+            gimp.press("alt+o")
+            gimp.dismiss_message()
+        with suppress(ScriptError):
+            gimp.receive()
+        gimp.dismiss_message()
+        assert_same_bits(gimp.read(image).pixels, source)
+
+        gimp.call("box-blur", image, gimp.layers(image), {})
+        oracle.check("box-blur", source, {}, gimp.read(image).pixels)
+
+
 def test_selection_changed_while_filtering(gimp):
     """GIMP would merge the unwritten part of the shadow, which is black."""
     selection = np.zeros((900, 900, 1), np.uint8)
     selection[100:800, 100:800] = 255
     source = xcf.Image([xcf.Layer(noise(size=(900, 900)))], (900, 900), selection=selection)
-    arguments = {"sigma-spatial": 30.0, "device": "cpu"}
     with gimp.shown(source) as image:
-        gimp.new_output()
-        gimp.send(gimp.call_text("bilateral", image, gimp.layers(image), arguments))
-        process = wait_for(gimp.plug_in_process, "the plug-in")
-        wait_for(lambda: "trip: ready" in gimp.new_output(), "the filter to start")
-        os.kill(process, signal.SIGSTOP)
-        try:
-            gimp.focus(IMAGE_WINDOW)
+        with paused_filter(gimp, image, signal.SIGCONT):
             # Keys are handled in order, so the search's window shows that nothing is selected.
             gimp.press("ctrl+shift+a", "slash")
             gimp.focus("Search Actions")
             gimp.press("Escape")
-        finally:
-            os.kill(process, signal.SIGCONT)
 
         try:
             gimp.receive()
@@ -97,6 +133,30 @@ def test_one_undo_restores_every_layer(gimp):
         gimp.press("ctrl+y")
         wait_for(lambda: (gimp.read(image).pixels != source.pixels).any(), "the redo", 15)
         assert_same_image(gimp.read(image), filtered)
+
+
+def test_operation_on_canvas(gimp):
+    """From GIMP 3's menu, or 2.10's GEGL Operation tool, whose list has one of GEGL's first."""
+    source = noise()
+    wanted = gimp.filter("adaptive-threshold", source, {})
+    with gimp.shown(source) as image:
+        gimp.new_output()
+        if gimp.is_3:
+            gimp.press("alt+r", "End", "Right", "End", "Right", "a")
+            gimp.focus("Adaptive Threshold")
+        else:
+            gimp.choose_from_menu("GEGL Operation")
+            gimp.focus("GEGL Operation")
+            gimp.press("Home", "Down")
+        wait_for(lambda: "adaptive-threshold chunk" in gimp.new_output(), "the canvas's preview")
+        gimp.press("alt+o")
+        wait_for(lambda: gimp.pdb("gimp-image-is-dirty", image), "the operation")
+
+        if gimp.is_3:
+            [layer] = gimp.layers(image)
+            assert len(gimp.pdb("gimp-drawable-get-filters", layer)) == 1
+            gimp.pdb("gimp-drawable-merge-filters", layer)
+        assert_same_bits(gimp.read(image).pixels, wanted)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,181 @@
+#include "plugin/guide.h"
+
+#include <string.h>
+
+#include <glib/gi18n-lib.h>
+
+#include "plugin/apply.h"
+
+/* As much as is read at once. */
+#define BLOCK_WIDTH  2048
+#define BLOCK_HEIGHT 256
+
+gboolean
+gpuf_guide_check (const GpufSettings *settings, GError **error)
+{
+  const gint        id   = gpuf_settings_get_guide_id (settings);
+  g_autofree gchar *name = NULL;
+  GpufDrawable      guide;
+
+  if (id == GPUF_NO_GUIDE)
+    return TRUE;
+
+  if (! gimp_item_id_is_valid (id))
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           _ ("The guide has been deleted. Choose another, or none."));
+      return FALSE;
+    }
+
+  guide = gimp_drawable_get_by_id (id);
+  if (! gimp_item_is_group (GIMP_ITEM (guide)) && ! gimp_drawable_is_indexed (guide))
+    return TRUE;
+
+  name = gimp_item_get_name (GIMP_ITEM (guide));
+  g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+               gimp_item_is_group (GIMP_ITEM (guide))
+                   ? _ ("The guide “%s” is a layer group. Choose a layer, or merge it first.")
+                   : _ ("“%s” has indexed colors. First convert to RGB, with Image > Mode > RGB."),
+               name);
+  return FALSE;
+}
+
+/* The guide's rows or columns that lie under these, or the nearest one. */
+static void
+clamp_span (gint start, gint length, gint side, gint *first, gint *count)
+{
+  *first = CLAMP (start, 0, side - 1);
+  *count = CLAMP (start + length - 1, 0, side - 1) - *first + 1;
+}
+
+static void
+read_block (const GpufGuideReader *reader, const GpufRect *rect, guint8 *pixels, gsize stride)
+{
+  const gsize given  = (gsize) gpuf_format_size (reader->io_format);
+  const gsize wanted = (gsize) gpuf_format_size (reader->guide.format);
+  const gint  left   = rect->x + reader->shift_x;
+  const gint  top    = rect->y + reader->shift_y;
+  GpufRect    held;
+
+  clamp_span (left, rect->width, reader->io.layer.width, &held.x, &held.width);
+  clamp_span (top, rect->height, reader->io.layer.height, &held.y, &held.height);
+  reader->io_source.read (&held, reader->block, given * held.width, reader->io_source.data);
+
+  for (gint y = 0; y < rect->height; y++, pixels += stride)
+    {
+      const guint8 *row =
+          reader->block + given * held.width * CLAMP (top + y - held.y, 0, held.height - 1);
+
+      if (given == wanted && held.width == rect->width)
+        memcpy (pixels, row, wanted * rect->width);
+      else
+        for (gint x = 0; x < rect->width; x++)
+          memcpy (pixels + wanted * x, row + given * CLAMP (left + x - held.x, 0, held.width - 1),
+                  wanted);
+    }
+}
+
+static void
+read_rect (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
+{
+  const GpufGuideReader *reader = data;
+  const gsize            size   = (gsize) gpuf_format_size (reader->guide.format);
+
+  for (gint y = 0; y < rect->height; y += BLOCK_HEIGHT)
+    for (gint x = 0; x < rect->width; x += BLOCK_WIDTH)
+      {
+        const GpufRect block = { rect->x + x, rect->y + y, MIN (BLOCK_WIDTH, rect->width - x),
+                                 MIN (BLOCK_HEIGHT, rect->height - y) };
+
+        read_block (reader, &block, pixels + stride * y + size * x, stride);
+      }
+}
+
+const GpufGuide *
+gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSettings *settings,
+                        GpufDrawable filtered, GError **error)
+{
+  GpufBufferIo *io  = &reader->io;
+  GpufJob       job = { 0 };
+  GpufDrawable  guide;
+  gint          x, y;
+
+  gpuf_guide_reader_clear (reader);
+  if (! gpuf_guide_check (settings, error))
+    return NULL;
+
+  gimp_drawable_get_offsets (filtered, &reader->shift_x, &reader->shift_y);
+  if (! gpuf_check_last_call (error))
+    return NULL;
+
+  guide = gimp_drawable_get_by_id (gpuf_settings_get_guide_id (settings));
+  gimp_drawable_get_offsets (guide, &x, &y);
+  reader->shift_x -= x;
+  reader->shift_y -= y;
+
+  io->input   = gimp_drawable_get_buffer (guide);
+  io->stored  = gpuf_drawable_get_stored_format (guide, io->input);
+  io->working = gpuf_working_format (io->stored, gpuf_drawable_get_encoding (guide, settings));
+  gpuf_buffer_io_connect (io, &job);
+
+  reader->io_format = job.format;
+  reader->io_source = job.source;
+  reader->block = g_malloc_n ((gsize) BLOCK_WIDTH * BLOCK_HEIGHT, gpuf_format_size (job.format));
+  reader->guide = (GpufGuide){ { job.format.type, gpuf_colors (job.format.channels) },
+                               { .read = read_rect, .data = reader } };
+
+  return &reader->guide;
+}
+
+void
+gpuf_guide_reader_clear (GpufGuideReader *reader)
+{
+  g_clear_object (&reader->io.input);
+  g_free (reader->block);
+  *reader = (GpufGuideReader){ 0 };
+}
+
+static gchar *
+get_parasite_name (const GpufFilter *filter)
+{
+  return g_strconcat ("gpu-filters-last-guide-", filter->name, NULL);
+}
+
+void
+gpuf_guide_remember (const GpufSettings *settings)
+{
+  const gint        id   = gpuf_settings_get_guide_id (settings);
+  g_autofree gchar *name = get_parasite_name (settings->filter);
+  GimpParasite     *parasite;
+
+  if (gpuf_filter_find_guide (settings->filter) < 0)
+    return;
+
+  parasite = gimp_parasite_new (name, 0, sizeof id, &id);
+  gimp_attach_parasite (parasite);
+  gimp_parasite_free (parasite);
+}
+
+void
+gpuf_guide_recall (GpufSettings *settings, GimpRunMode run_mode)
+{
+  g_autofree gchar *name = get_parasite_name (settings->filter);
+  gint              id   = GPUF_NO_GUIDE;
+  GimpParasite     *parasite;
+
+  if (gpuf_filter_find_guide (settings->filter) < 0)
+    return;
+
+  parasite = gimp_get_parasite (name);
+  if (parasite && parasite->size == sizeof id)
+    memcpy (&id, parasite->data, sizeof id);
+  g_clear_pointer (&parasite, gimp_parasite_free);
+
+  gpuf_settings_set_guide_id (settings, id);
+  if (gpuf_guide_check (settings, NULL))
+    return;
+
+  gpuf_settings_set_guide_id (settings, GPUF_NO_GUIDE);
+  if (run_mode == GIMP_RUN_WITH_LAST_VALS)
+    gimp_message (_ ("The last guide can no longer be used, so the filter runs without one."));
+}

@@ -1,0 +1,36 @@
+/* The drawable that settings name as a guide, laid under the one that is filtered. */
+
+#pragma once
+
+#include "plugin/buffer-io.h"
+#include "plugin/compat.h"
+#include "ui/guide-id.h"
+
+typedef struct
+{
+  GpufGuide    guide;
+  GpufBufferIo io;
+  GpufFormat   io_format;
+  GpufSource   io_source;
+  gint         shift_x; /* from the filtered drawable's coordinates to the guide's */
+  gint         shift_y;
+  guint8      *block;
+} GpufGuideReader;
+
+/* Passes if the settings name no guide. */
+gboolean gpuf_guide_check (const GpufSettings *settings, GError **error);
+
+/* The settings must name a guide. Reading it moves tiles, but makes no other call to GIMP. The
+ * reader starts out all zero, and must not move once it is open.
+ */
+const GpufGuide *gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSettings *settings,
+                                         GpufDrawable filtered, GError **error);
+void             gpuf_guide_reader_clear (GpufGuideReader *reader);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufGuideReader, gpuf_guide_reader_clear)
+
+/* A drawable's number means nothing once GIMP has quit, so it is kept apart from the last values.
+ * One that can no longer be used is recalled as none; a Repeat then says so.
+ */
+void gpuf_guide_remember (const GpufSettings *settings);
+void gpuf_guide_recall (GpufSettings *settings, GimpRunMode run_mode);
