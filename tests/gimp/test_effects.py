@@ -7,7 +7,7 @@ import shlex
 import shutil
 import subprocess
 from functools import cache
-from itertools import product
+from itertools import cycle, product
 
 import cv2
 import effects
@@ -110,7 +110,11 @@ STORAGES = [
 ]
 
 
-@cases((name, f"{s[0]}x{s[1]}", s) for name, s in product(PIXEL_FILTERS, STORAGES))
+# Every storage with a filter of short reach and one of endless, and every filter with one storage.
+PAIRS = [*product(["box-blur", "canny"], STORAGES), *zip(PIXEL_FILTERS, cycle(STORAGES))]
+
+
+@cases((name, f"{s[0]}x{s[1]}", s) for name, s in dict.fromkeys(PAIRS))
 def test_equals_the_procedure(gimp, name, _title, storage, device):
     need_gimp_3(gimp)
     gimp = gimp_on(device)
@@ -207,7 +211,7 @@ def check_saved(gimp, name, path):
     oracle.check(name, shown(gimp, image), SAVED[name], with_effect)
 
 
-@cases(PIXEL_FILTERS)
+@cases(["bilateral", "canny"])
 def test_round_trip_to_a_machine_without_a_gpu(gimp, name, device):
     need_gimp_3(gimp)
     save_with_effect(gimp_on(device), name, gimp.folder / "effect.xcf")

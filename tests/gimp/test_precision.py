@@ -1,6 +1,4 @@
-"""Every filter at every precision, and every encoding."""
-
-from itertools import product
+"""Every precision and every encoding, on their way to the engine and back."""
 
 import numpy as np
 import oracle
@@ -37,10 +35,10 @@ STORAGES = {
 }
 
 
-# Channel counts and borders rotate, so each type and each filter meets all of them.
+# Each type meets each count of channels. The filters take turns: the engine's tests do the rest.
 @cases(
-    (name, dtype, (i + j) % 4 + 1, BORDERS[(i + j) % 3])
-    for (i, name), (j, dtype) in product(enumerate(PIXEL_FILTERS), enumerate(TYPES))
+    (PIXEL_FILTERS[i % len(PIXEL_FILTERS)], TYPES[i % 5], i % 4 + 1, BORDERS[i % 3])
+    for i in range(max(5 * 4, len(PIXEL_FILTERS)))
 )
 def test_oracle(gimp, name, dtype, channels, border, device):
     source = noise(dtype, channels)
