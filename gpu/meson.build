@@ -51,7 +51,7 @@ gpuf_libs = [
 # The CPU's vector code, once for each level that gpuf_cpu_get_level() can choose.
 cpu_levels = {'baseline': []}
 level_args = []
-if host_machine.cpu_family() == 'x86_64'
+if host_machine.cpu_family() == 'x86_64' and get_option('avx')
   avx2 = ['-mavx2', '-mfma', '-mbmi2']
   cpu_levels += {
     'avx2': avx2,
