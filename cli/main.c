@@ -1,0 +1,114 @@
+/* The command gpu-filters. */
+
+#include <locale.h>
+
+#include <glib/gi18n-lib.h>
+
+#include "cli/cli.h"
+#include "cli/gimp.h"
+#include "cli/output.h"
+#include "gpu/device/cuda-driver.h"
+
+void
+gpuf_print_help (void)
+{
+  gpuf_say (
+      "%s\n\n%s\n\n%s",
+      _ ("Usage:\n"
+         "  gpu-filters apply NAME [--PARAMETER VALUE]... [--then NAME ...]... -o DIR FILE...\n"
+         "      Filter files in headless GIMP, into a folder\n"
+         "  gpu-filters list [NAME]\n"
+         "      List the filters, or one filter's parameters\n"
+         "  gpu-filters doctor\n"
+         "      Check GIMP, the plug-in and the GPU, and say what to do about each problem"),
+      _ ("Options:\n"
+         "  -o, --output-dir DIR   The folder for the results; it is made if need be\n"
+         "  --then NAME            Run another filter on the result\n"
+         "  --format EXTENSION     Write png, tif, jpg, webp...; otherwise each file's own\n"
+         "  --quality 1..100       For lossy formats; 95 by default\n"
+         "  --overwrite            Replace files that exist\n"
+         "  --device auto|gpu|cpu  Where every filter runs\n"
+         "  --gimp PROGRAM         The GIMP to use: a program, an AppImage, or flatpak\n"
+         "  -q, --quiet            Show no progress\n"
+         "  -h, --help             Show this help\n"
+         "  --version              Show the version"),
+      "  gpu-filters apply bilateral --sigma-range 40 --then sobel -o edges *.jpg");
+}
+
+static void
+print_version (void)
+{
+  if (gpuf_cuda_toolkit > 0)
+    gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CUDA %d)", gpuf_cuda_toolkit);
+  else
+    gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CPU only)");
+}
+
+/* They lie beside the plug-in, which the installer puts in the profile of this GIMP or a later. */
+static gchar *
+find_catalogues (void)
+{
+  static const gchar *const series[] = { GPUF_GIMP_SERIES, "3.2", "3.4" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (series); i++)
+    {
+      g_autofree gchar *profile = gpuf_gimp_guess_profile (series[i]);
+      g_autofree gchar *folder =
+          g_build_filename (profile, "plug-ins", "gpu-filters", "locale", NULL);
+
+      if (g_file_test (folder, G_FILE_TEST_IS_DIR))
+        return g_steal_pointer (&folder);
+    }
+
+  return g_strdup (GPUF_LOCALE_FOLDER);
+}
+
+static void
+init_translations (void)
+{
+  g_autofree gchar *catalogues = find_catalogues ();
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, catalogues);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+}
+
+static gint
+dispatch (const gchar *const *words)
+{
+  const gchar *command = words[0] ? words[0] : "";
+
+  if (g_str_equal (command, "apply"))
+    return gpuf_command_apply (words + 1);
+
+  if (g_str_equal (command, "--version"))
+    print_version ();
+  else if (g_str_equal (command, "help") || g_strv_contains (words, "--help") ||
+           g_strv_contains (words, "-h"))
+    gpuf_print_help ();
+  else if (g_str_equal (command, "list"))
+    return gpuf_command_list (words + 1);
+  else if (g_str_equal (command, "doctor"))
+    return gpuf_command_doctor (words + 1);
+  else
+    {
+      gpuf_complain ("%s", _ ("Start with apply, list or doctor. See gpu-filters --help."));
+      return GPUF_EXIT_USAGE;
+    }
+
+  return GPUF_EXIT_SUCCESS;
+}
+
+int
+main (G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
+{
+#ifdef G_OS_WIN32
+  g_auto (GStrv) words = g_win32_get_command_line ();
+#else
+  g_auto (GStrv) words = g_strdupv (argv);
+#endif
+
+  init_translations ();
+
+  return dispatch ((const gchar *const *) words + 1);
+}

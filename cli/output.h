@@ -1,0 +1,13 @@
+/* What the command says, one line at a time. */
+
+#pragma once
+
+#include <glib.h>
+
+void gpuf_say (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* On standard error, after the command's name. */
+void gpuf_complain (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Sets the error, and returns FALSE. */
+gboolean gpuf_refuse (GError **error, const gchar *format, ...) G_GNUC_PRINTF (2, 3);

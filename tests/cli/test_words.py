@@ -1,0 +1,62 @@
+"""What needs no GIMP: help, the list of filters, and mistakes in the command line."""
+
+import re
+
+from contract import FILTERS
+from tap import cases
+from user import ROOT
+
+
+def test_version(user):
+    [version] = re.findall(r"^  version: '(.*)'", (ROOT / "meson.build").read_text(), re.M)
+    assert user.run("--version").stdout.startswith(f"gpu-filters {version} (GIMP ")
+
+
+def test_every_option_is_documented(user):
+    options = set(re.findall(r"--[a-z][a-z-]+", user.run("--help").stdout)) - {"--sigma-range"}
+    page = (user.home / ".local/share/man/man1/gpu-filters.1").read_text().replace("\\-", "-")
+    assert len(options) == 10
+    for text in (page, (ROOT / "docs/command.md").read_text("utf-8")):
+        assert [option for option in options if option not in text] == []
+
+    # Such a parameter could never be set.
+    assert {f"--{key}" for keys in FILTERS.values() for key in keys} & options == {"--device"}
+
+
+def test_list(user):
+    assert {line.split()[0] for line in user.run("list").stdout.splitlines()} >= set(FILTERS)
+    for name, arguments in FILTERS.items():
+        listed = re.findall(r"^  --([\w-]+) ", user.run("list", name).stdout, re.M)
+        assert listed == [key for key in arguments if key != "guide"]
+    text = user.run("apply", "bilateral", "--help").stdout
+    assert "--sigma-spatial 0.1..100 (default 3)" in text
+    assert "--window disc|square (default disc)" in text
+
+
+@cases(
+    [
+        ("", "Start with apply"),
+        ("list blur", "no filter “blur”"),
+        ("doctor --fix", "only option"),
+        ("apply sobel a.png", "--output-dir"),
+        ("apply sobel -o never", "at least one file"),
+        ("apply a.png -o never", "no filter “a.png”"),
+        ("apply --gain 1 sobel", "Name a filter before --gain"),
+        ("apply sobel --then canny --gain 1", "canny has no option --gain"),
+        ("apply sobel -o never a.png --gain", "--gain needs a value"),
+        ("apply sobel --gain 1001", "--gain takes 0..1000, not “1001”"),
+        ("apply sobel --gain nan", "not “nan”"),
+        ("apply sobel --gain 1,5x", "not “1,5x”"),
+        ("apply sobel --gain 1,000", "two ways"),
+        ("apply box-blur --radius 1.000", "two ways"),
+        ("apply box-blur --radius 0,5", "a whole number, 0..1500"),
+        ("apply sobel --border edge", "clamp|mirror|wrap"),
+        ("apply sobel --grayscale=perhaps", "true|false"),
+        ("apply sobel --quality 0", "1..100"),
+        ("apply sobel --format ../png", "--format takes"),
+        ("apply integral-image --sum-file ../a.npy", "inside the output folder"),
+    ]
+)
+def test_mistake(user, words, complaint):
+    assert complaint in user.run(*words.split(), status=2).stderr
+    assert not (user.folder / "never").exists()
