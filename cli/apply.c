@@ -97,6 +97,12 @@ explain_failure (const Batch *batch, const gchar *error)
   if (batch->task->loaded.n_layers == 0)
     return g_strdup_printf (_ ("GIMP cannot read it: %s"), named);
 
+  if (batch->is_filtered && gpuf_message_tells_of_no_exporter (cause))
+    return g_strdup (_ ("This GIMP cannot write that format. Use --format png or tif."));
+
+  if (batch->is_filtered && ! *named)
+    return g_strdup (gpuf_describe_unwritten ());
+
   if (batch->is_filtered)
     return g_strdup_printf (_ ("GIMP cannot write the result (%s). Check that the disk has room, "
                                "or try another --format."),

@@ -51,15 +51,20 @@ measure_picture (GpufTask *task, const gchar *path)
   return task->saved.n_layers >= task->loaded.n_layers;
 }
 
+const gchar *
+gpuf_describe_unwritten (void)
+{
+  return _ ("GIMP did not write the whole result. Check that the disk has room, "
+            "or try another --format.");
+}
+
 static gboolean
 check_picture (GpufTask *task, const GpufWorkplace *place, GError **error)
 {
   g_autofree gchar *path = get_staged_path (task, place, 0);
 
   if (! measure_picture (task, path))
-    return gpuf_refuse (error, "%s",
-                        _ ("GIMP did not write the whole result. Check that the disk has room, "
-                           "or try another --format."));
+    return gpuf_refuse (error, "%s", gpuf_describe_unwritten ());
 
   if (task->saved.bits < task->loaded.bits && ! place->request->format)
     return gpuf_refuse (error,

@@ -9,3 +9,6 @@ gboolean gpuf_task_deliver (GpufTask *task, const GpufWorkplace *place, GError *
 
 /* Removes whatever GIMP wrote that was not delivered. */
 void gpuf_task_discard (const GpufTask *task, const GpufWorkplace *place);
+
+/* For a result that is missing or cut short, when GIMP has given no cause. */
+const gchar *gpuf_describe_unwritten (void);

@@ -29,8 +29,8 @@
     ((tiff) (save-all 'file-tiff-export '#:compression "adobe_deflate" '#:include-comment TRUE))
     ((webp) (save-all 'file-webp-export '#:quality quality
                       '#:lossless (if (= quality 100) TRUE FALSE)))
-    ((heif) (save 'file-heif-export '#:quality quality '#:include-color-profile TRUE))
-    ((avif) (save 'file-heif-av1-export '#:quality quality '#:include-color-profile TRUE))
+    ((heif) (save 'file-heif-export '#:quality quality))
+    ((avif) (save 'file-heif-av1-export '#:quality quality))
     (else (gimp-file-save RUN-NONINTERACTIVE image path -1))))
 
 (define (check-operation name)

@@ -15,7 +15,7 @@ gchar *
 gpuf_message_get_cause (const gchar *error)
 {
   g_autoptr (GRegex) wrapping = g_regex_new (
-      "\\([^()]*script\\.scm : [0-9]+\\) ?|Procedure execution of \\S+ failed[a-z ]*(: |$)", 0, 0,
+      "\\([^()]*script\\.scm : [0-9]+\\) ?|Procedure execution of \\S+ failed[a-z ]*:? ?", 0, 0,
       NULL);
   g_autofree gchar *cause = g_regex_replace_literal (wrapping, error, -1, 0, "", 0, NULL);
 
@@ -35,4 +35,10 @@ gpuf_message_tells_of_damage (const gchar *line)
   return g_regex_match_simple ("Premature end|Corrupt JPEG data: (?![0-9]+ extraneous)|"
                                "Error loading PNG|may be corrupt|Bad code word|Premature EO[FL]",
                                line, 0, 0);
+}
+
+gboolean
+gpuf_message_tells_of_no_exporter (const gchar *cause)
+{
+  return g_regex_match_simple ("Unknown file type|unbound variable: +file-", cause, 0, 0);
 }

@@ -32,7 +32,8 @@ GOOD = {
 
 BAD = {
     "empty.png": (b"", "damaged or cut short"),
-    "text.jpg": (b"Not found" * 9, "GIMP cannot read it"),
+    "text.jpg": (b"Not found" * 9, "GIMP cannot read it. It is damaged"),
+    "unwritable.jp2": (p.plain("jpeg2000"), "cannot write that format"),
     "cut.png": (p.cut(p.plain()), "damaged or cut short"),
     "cut.jpg": (p.cut(p.plain("jpeg")), "damaged or cut short"),
     "cut.bmp": (p.cut(p.plain("bmp")), "damaged or cut short"),
