@@ -91,20 +91,25 @@ gpuf_job_validate (const GpufJob *job, GError **error)
 gboolean
 gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device, GError **error)
 {
-  const gchar *meaning = g_getenv ("GPU_FILTERS_DEVICE");
-  gint         choice;
+  const gchar      *meaning = g_getenv ("GPU_FILTERS_DEVICE");
+  g_autofree gchar *nick    = NULL;
+  gint              choice;
 
   *device = gpuf_settings_get_device (settings);
   if (*device != GPUF_DEVICE_AUTO || ! meaning || ! *meaning)
     return TRUE;
 
-  choice = gpuf_param_find_choice (&gpuf_device_param, meaning);
+  /* What follows a colon names a card. */
+  nick   = g_strndup (meaning, strcspn (meaning, ":"));
+  choice = gpuf_param_find_choice (&gpuf_device_param, nick);
   if (choice < 0)
     {
       g_autofree gchar *shown = g_utf8_make_valid (meaning, -1);
 
       g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                   _ ("GPU_FILTERS_DEVICE is “%s”. Set it to auto, gpu or cpu."), shown);
+                   _ ("GPU_FILTERS_DEVICE is “%s”. Set it to auto, gpu or cpu, and to "
+                      "choose a card add its number or name, as in auto:1."),
+                   shown);
       return FALSE;
     }
 

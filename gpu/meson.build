@@ -4,13 +4,21 @@ gpuf_steps = [
   'filters/bilateral',
   'filters/box-blur',
   'filters/canny',
+  'filters/clean-scan',
+  'filters/denoise',
   'filters/integral-image',
   'filters/local-statistics',
+  'filters/median',
   'filters/sobel',
+  'filters/surface-blur',
+  'primitives/closing',
   'primitives/gaussian',
+  'primitives/guided-merge',
   'primitives/hysteresis',
   'primitives/map',
+  'primitives/pyramid',
   'primitives/screen',
+  'primitives/transpose',
 ]
 
 gpuf_sources = files(
@@ -21,21 +29,37 @@ gpuf_sources = files(
   'device/run-pool.c',
   'device/run.c',
   'device/tiler.c',
+  'filters/gaussian-blur.c',
+  'filters/guided.c',
   'filters/list.c',
   'filters/npy-table.c',
+  'filters/unsharp-mask.c',
   'gpuf-filter.c',
   'gpuf-job.c',
   'gpuf-preview.c',
   'gpuf-resident.c',
+  'primitives/guided.c',
   'primitives/scan.c',
   'primitives/window.c',
 )
 gpuf_cpu_sources = files(
+  'filters/median-small-cpu.c',
+  'filters/median-tally-cpu.c',
+  'filters/median-walk-cpu.c',
+  'filters/surface-blur-histogram-cpu.c',
+  'filters/surface-blur-sweep-cpu.c',
+  'primitives/guided-blend-cpu.c',
+  'primitives/guided-fit-cpu.c',
   'primitives/rows-cpu.c',
   'primitives/window-floats-cpu.c',
   'primitives/window-integers-cpu.c',
 )
-gpuf_kernels = gpuf_steps + ['primitives/scan', 'primitives/window']
+gpuf_kernels = gpuf_steps + [
+  'primitives/guided-blend',
+  'primitives/guided-fit',
+  'primitives/scan',
+  'primitives/window',
+]
 
 foreach step : gpuf_steps
   gpuf_sources += files(step + '.c')

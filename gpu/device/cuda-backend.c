@@ -30,6 +30,7 @@ struct GpufCudaQueue
   CUevent  begun;
   CUevent  finished;
   Stage    stages[N_STAGES];
+  gdouble  waiting; /* the nanoseconds of launches that may not have ended */
 };
 
 static gboolean
@@ -116,6 +117,7 @@ cuda_free (guint8 *memory)
 static void
 cuda_begin (GpufRun *run)
 {
+  run->queue->waiting = 0.0;
   if (gpuf_cuda_enter (&run->error))
     GPUF_CUDA (&run->error, cuEventRecord, run->queue->begun, run->queue->stream);
 }
@@ -276,9 +278,6 @@ launch_in_slices (GpufRun *run, const GpufCudaStep *step, const GpufCudaKernel *
   gdouble       count  = FIRST_LAUNCH_NANOSECONDS / item_nanoseconds;
   GpufSlice     slice  = { 0, 0 };
 
-  if (! GPUF_CUDA (&run->error, cuStreamSynchronize, run->queue->stream))
-    return;
-
   while (slice.end < step->n_items)
     {
       const gint64 start = g_get_monotonic_time ();
@@ -324,6 +323,16 @@ gpuf_cuda_run (GpufRun *run, const GpufCudaStep *step)
     return;
 
   threads = step->item_threads == GPUF_BLOCK ? GPUF_BLOCK : kernel->best_threads;
+
+  /* A cancel has to wait for all that is queued. */
+  run->queue->waiting += nanoseconds;
+  if (run->queue->waiting > FIRST_LAUNCH_NANOSECONDS)
+    {
+      run->queue->waiting = nanoseconds > FIRST_LAUNCH_NANOSECONDS ? 0.0 : nanoseconds;
+      if (! GPUF_CUDA (&run->error, cuStreamSynchronize, run->queue->stream) ||
+          ! gpuf_run_advance (run, 0.0))
+        return;
+    }
 
   if (nanoseconds > FIRST_LAUNCH_NANOSECONDS)
     launch_in_slices (run, step, kernel, threads, item_nanoseconds);

@@ -156,43 +156,78 @@ initialize_driver (GError **error)
          (version / 1000 >= gpuf_cuda_toolkit || refuse_old_driver (error));
 }
 
+/* One digit is a card's number, since models have longer ones. */
 static gboolean
-open_strongest_card (GError **error)
+is_named (gint number, const gchar *name, const gchar *wanted)
 {
+  g_autofree gchar *folded = g_ascii_strdown (name, -1);
+  g_autofree gchar *part   = g_ascii_strdown (wanted, -1);
+
+  if (g_ascii_isdigit (wanted[0]) && ! wanted[1])
+    return g_ascii_digit_value (wanted[0]) == number;
+
+  return strstr (folded, part) != NULL;
+}
+
+static gboolean
+refuse_name (const gchar *wanted, const gchar *cards, GError **error)
+{
+  g_autofree gchar *shown = g_utf8_make_valid (wanted, -1);
+
+  g_set_error (error, GPUF_ERROR, GPUF_ERROR_NO_GPU,
+               _ ("GPU_FILTERS_DEVICE names the card “%s”, but there is none such. "
+                  "Choose from: %s."),
+               shown, cards);
+  return FALSE;
+}
+
+/* The strongest of those that GPU_FILTERS_DEVICE names, or of all. */
+static gboolean
+open_card (GError **error)
+{
+  const gchar *setting      = g_getenv ("GPU_FILTERS_DEVICE");
+  const gchar *wanted       = setting && strchr (setting, ':') ? strchr (setting, ':') + 1 : "";
+  g_autoptr (GString) cards = g_string_new (NULL);
   gint count;
   gint best = -1;
 
   if (! GPUF_CUDA (error, cuDeviceGetCount, &count))
     return FALSE;
+  if (count == 0)
+    return gpuf_cuda_check (CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount", error);
 
   for (gint i = 0; i < count; i++)
     {
+      gchar   name[sizeof gpuf_cuda.name] = "";
       gint    device, units, kilohertz;
       gdouble rate;
 
       if (! GPUF_CUDA (error, cuDeviceGet, &device, i) ||
+          ! GPUF_CUDA (error, cuDeviceGetName, name, sizeof name - 1, device) ||
           ! GPUF_CUDA (error, cuDeviceGetAttribute, &units,
                        CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device) ||
           ! GPUF_CUDA (error, cuDeviceGetAttribute, &kilohertz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE,
                        device))
         return FALSE;
 
+      g_string_append_printf (cards, "%s%d (%s)", i > 0 ? ", " : "", i, name);
+
       /* No supported card has fewer than 64 lanes a multiprocessor. */
       rate = 64.0 * MAX (units, 1) * MAX (kilohertz, 100000) / 1e6;
-      if (best < 0 || rate > gpuf_cuda.instructions_per_nanosecond)
+      if (is_named (i, name, wanted) && (best < 0 || rate > gpuf_cuda.instructions_per_nanosecond))
         {
           best                                  = device;
           gpuf_cuda.multiprocessors             = MAX (units, 1);
           gpuf_cuda.instructions_per_nanosecond = rate;
+          g_strlcpy (gpuf_cuda.name, name, sizeof gpuf_cuda.name);
         }
     }
 
   if (best < 0)
-    return gpuf_cuda_check (CUDA_ERROR_NO_DEVICE, "cuDeviceGetCount", error);
+    return refuse_name (wanted, cards->str, error);
 
   card = best;
-  return GPUF_CUDA (error, cuDeviceGetName, gpuf_cuda.name, sizeof gpuf_cuda.name - 1, best) &&
-         GPUF_CUDA (error, cuDevicePrimaryCtxRetain, &gpuf_cuda.context, best);
+  return GPUF_CUDA (error, cuDevicePrimaryCtxRetain, &gpuf_cuda.context, best);
 }
 
 const gchar *
@@ -205,7 +240,7 @@ gpuf_gpu_start (GError **error)
   g_mutex_lock (&mutex);
   if (! g_atomic_int_get (&started) && ! g_atomic_pointer_get (&failure))
     {
-      if (open_driver (&cause) && initialize_driver (&cause) && open_strongest_card (&cause))
+      if (open_driver (&cause) && initialize_driver (&cause) && open_card (&cause))
         g_atomic_int_set (&started, TRUE);
       else if (cause->code == GPUF_ERROR_NO_GPU)
         give_up (cause);

@@ -16,8 +16,9 @@
 #define GPUF_UNROLL _Pragma ("GCC unroll 8")
 #endif
 
-/* On the GPU, rows are aligned and padded to whole groups of four pixels. On the CPU they may be
- * the caller's own, so nothing beyond the last pixel is ours.
+/* On the GPU, rows are aligned and padded to whole groups of four pixels, but a tile's src may be a
+ * crop that starts at any pixel. On the CPU they may be the caller's own, so nothing beyond the
+ * last pixel is ours.
  */
 typedef struct
 {

@@ -210,3 +210,18 @@ gpuf_store_floats (uint8_t *row, int x, const float *samples)
     pixel.samples[c] = samples[c];
   ((GpufPixel<GPUF_TYPE_FLOAT, kChannels> *) row)[x] = pixel;
 }
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+gpuf_store_pixel (uint8_t *row, int x, const uint32_t *bits)
+{
+  GpufPixel<kType, kChannels> pixel;
+
+  GPUF_UNROLL
+  for (int c = 0; c < kChannels; c++)
+    if constexpr (kType == GPUF_TYPE_FLOAT)
+      pixel.samples[c] = __uint_as_float (bits[c]);
+    else
+      pixel.samples[c] = (typename GpufPixel<kType, kChannels>::Integer) bits[c];
+  ((GpufPixel<kType, kChannels> *) row)[x] = pixel;
+}

@@ -141,6 +141,12 @@ reserve (GpufRun *run, gsize bytes, GError **error)
 }
 
 gboolean
+gpuf_run_reserve (GpufRun *run, GpufPlanFunc plan, gpointer data, GError **error)
+{
+  return reserve (run, gpuf_run_measure (run, plan, data).bytes, error);
+}
+
+gboolean
 gpuf_run_execute (GpufRun *run, GpufPlanFunc plan, gpointer data, GError **error)
 {
   run->total = gpuf_run_measure (run, plan, data);

@@ -41,6 +41,9 @@ void gpuf_run_set_progress_span (GpufRun *run, gdouble from, gdouble to);
 
 GpufNeeds gpuf_run_measure (GpufRun *run, GpufPlanFunc plan, gpointer data);
 
+/* Takes a later plan's memory now, so that a job which cannot finish fails before it starts. */
+gboolean gpuf_run_reserve (GpufRun *run, GpufPlanFunc plan, gpointer data, GError **error);
+
 /* Waits for the plan's work. Its memory stays intact until the next plan takes some. */
 gboolean gpuf_run_execute (GpufRun *run, GpufPlanFunc plan, gpointer data, GError **error);
 

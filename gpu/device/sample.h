@@ -54,9 +54,18 @@ gpuf_fma (float a, float b, float c)
 GPUF_INLINE float
 gpuf_select (bool condition, float yes, float no)
 {
+#ifdef __CUDACC__
+  float chosen;
+
+  asm("{ .reg .pred p; setp.ne.u32 p, %3, 0; selp.f32 %0, %1, %2, p; }"
+      : "=f"(chosen)
+      : "f"(yes), "f"(no), "r"((uint32_t) condition));
+  return chosen;
+#else
   const uint32_t difference = gpuf_float_bits (yes) ^ gpuf_float_bits (no);
 
   return gpuf_bits_float (gpuf_float_bits (no) ^ (difference & (0u - condition)));
+#endif
 }
 
 /* A sample as it is stored: an integer's value, or a float's or a half's bits. */

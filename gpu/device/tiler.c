@@ -127,6 +127,18 @@ fetch (GpufRun *run, const GpufJob *job, const GpufRect *rect)
   return gpuf_run_input (run, inside ? &job->source : &wrapped, rect, job->format);
 }
 
+GpufImage
+gpuf_tile_fetch_guide (GpufRun *run, const GpufTile *tile, const GpufGuide *guide)
+{
+  const GpufRect rect = { -tile->layer.x, -tile->layer.y, tile->src.width, tile->src.height };
+  const GpufJob  job  = { .format = guide->format,
+                          .width  = tile->layer.width,
+                          .height = tile->layer.height,
+                          .source = guide->source };
+
+  return fetch (run, &job, &rect);
+}
+
 static void
 plan_piece (GpufRun *run, gpointer data)
 {

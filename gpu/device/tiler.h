@@ -42,5 +42,8 @@ GpufTile gpuf_tile_with_source (const GpufTile *tile, const GpufImage *image, co
 /* The same tile, writing an image that stands for a rect of its src. */
 GpufTile gpuf_tile_with_target (const GpufTile *tile, const GpufImage *image, const GpufRect *rect);
 
+/* The part of a guide that lies under src. */
+GpufImage gpuf_tile_fetch_guide (GpufRun *run, const GpufTile *tile, const GpufGuide *guide);
+
 /* The pixels of src that lie under dst. */
 GpufImage gpuf_tile_get_original (const GpufTile *tile);

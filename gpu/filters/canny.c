@@ -266,7 +266,8 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
 
   host = gpuf_run_acquire (GPUF_DEVICE_CPU, error);
   if (gpuf_run_keep_image (host, &edges.candidates, words, job->height, word_format, error) &&
-      gpuf_run_keep_image (host, &edges.strong, words, job->height, word_format, error))
+      gpuf_run_keep_image (host, &edges.strong, words, job->height, word_format, error) &&
+      gpuf_run_reserve (host, link_edges, &edges, error))
     n_tiles = run_in_tiles (run, host, job, usual, &edges, error);
 
   gpuf_run_drop_image (host, &edges.candidates);

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "gpu/device/sample.h"
 #include "gpu/primitives/separable-layout.h"
+#include "gpu/primitives/sharpen.h"
 
 #define GPUF_GAUSSIAN_MAX_RADIUS GPUF_SEPARABLE_MAX_RADIUS
 
 typedef struct
 {
-  GpufTile tile;
-  int      radius;
-  float    weights[GPUF_GAUSSIAN_MAX_RADIUS + 1];
+  GpufTile    tile;
+  bool        shades; /* or else whole pixels, premultiplied */
+  GpufSharpen sharpen;
+  int         radius;
+  float       weights[2 * GPUF_GAUSSIAN_MAX_RADIUS + 1];
 } GpufGaussianArgs;
 
 #ifdef GPUF_CPU_DECLARE

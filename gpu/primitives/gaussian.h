@@ -1,8 +1,9 @@
-/* A small Gaussian blur, tap by tap. */
+/* The Gaussian blur. */
 
 #pragma once
 
 #include "gpu/device/tiler.h"
+#include "gpu/primitives/sharpen.h"
 
 gint gpuf_gaussian_get_radius (gdouble sigma);
 
@@ -10,3 +11,7 @@ gint gpuf_gaussian_get_radius (gdouble sigma);
  * as `reach` around dst. Sigma is at most 10.
  */
 GpufTile gpuf_blur_shades (GpufRun *run, const GpufTile *tile, gdouble sigma, gint reach);
+
+/* Premultiplied, from src to dst, for a sigma of up to 500. */
+void gpuf_gaussian_blur (GpufRun *run, const GpufTile *tile, gdouble sigma, GpufSharpen sharpen);
+gint gpuf_gaussian_blur_get_reach (gdouble sigma);

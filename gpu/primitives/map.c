@@ -107,13 +107,21 @@ gpuf_spread_gray (GpufRun *run, const GpufTile *tile, const GpufImage *gray)
     map_into (run, GPUF_MAP_SPREAD, gray, tile, FALSE);
 }
 
+GpufImage
+gpuf_get_luma (GpufRun *run, const GpufImage *image)
+{
+  if (image->format.channels == 1)
+    return *image;
+
+  return map_from (run, GPUF_MAP_LUMA, image, gpuf_format (image->format.type, 1));
+}
+
 void
 gpuf_in_luma (GpufRun *run, const GpufTile *tile, GpufTileFunc func, gconstpointer data)
 {
   GpufTile gray = *tile;
 
-  if (tile->src.format.channels > 1)
-    gray.src = map_from (run, GPUF_MAP_LUMA, &tile->src, gpuf_format (tile->src.format.type, 1));
+  gray.src = gpuf_get_luma (run, &tile->src);
   gray.dst = gpuf_get_gray_target (run, tile);
 
   func (run, &gray, data);

@@ -15,6 +15,9 @@ GpufImage gpuf_widen (GpufRun *run, const GpufImage *image);
 void gpuf_in_working_type (GpufRun *run, const GpufTile *tile, gboolean keep_colors,
                            GpufTileFunc func, gconstpointer data);
 
+/* Over white. */
+GpufImage gpuf_get_luma (GpufRun *run, const GpufImage *image);
+
 /* Calls func with the tile's luma over white, and gives each colour of dst its result. */
 void gpuf_in_luma (GpufRun *run, const GpufTile *tile, GpufTileFunc func, gconstpointer data);
 

@@ -35,6 +35,21 @@ load_row (GpufFormat format, GpufRowKind kind, const GpufTile *tile, gint x, gin
     }
 }
 
+static void
+premultiply (GpufPlanes planes, gint colors, gint count)
+{
+  const gfloat *alpha = gpuf_plane (planes, colors);
+
+  for (gint c = 0; c < colors; c++)
+    {
+      gfloat *samples = gpuf_plane (planes, c);
+
+      GPUF_VECTORIZE
+      for (gint i = 0; i < count; i++)
+        samples[i] = gpuf_premultiply (samples[i], alpha[i]);
+    }
+}
+
 void
 GPUF_CPU (gpuf_load_row) (const GpufTile *tile, GpufRowKind kind, gint x, gint y, gint count,
                           GpufPlanes planes)
@@ -43,6 +58,9 @@ GPUF_CPU (gpuf_load_row) (const GpufTile *tile, GpufRowKind kind, gint x, gint y
     GPUF_SPECIALIZE (tile->src.format, load_row, GPUF_ROW_SHADE, tile, x, y, count, planes);
   else
     GPUF_SPECIALIZE (tile->src.format, load_row, GPUF_ROW_STORED, tile, x, y, count, planes);
+
+  if (kind == GPUF_ROW_PREMULTIPLIED && gpuf_has_alpha (tile->src.format.channels))
+    premultiply (planes, tile->src.format.channels - 1, count);
 }
 
 GPUF_INLINE void
@@ -65,6 +83,12 @@ load_alpha (GpufFormat format, const guint8 *row, gint count, gfloat *alpha)
     alpha[i] = gpuf_get_sample (format.type, row, (i + 1) * format.channels - 1);
 }
 
+static void
+store_all (const GpufImage *image, gint x, gint y, gint count, GpufPlanes planes)
+{
+  GPUF_SPECIALIZE (image->format, store_row, gpuf_pixel (image, x, y), count, planes);
+}
+
 void
 GPUF_CPU (gpuf_store_row) (const GpufTile *tile, gint x, gint y, gint count, GpufPlanes planes)
 {
@@ -75,5 +99,42 @@ GPUF_CPU (gpuf_store_row) (const GpufTile *tile, gint x, gint y, gint count, Gpu
                      gpuf_pixel (&tile->src, tile->x + x, tile->y + y), count,
                      gpuf_plane (planes, channels - 1));
 
-  GPUF_SPECIALIZE (tile->dst.format, store_row, gpuf_pixel (&tile->dst, x, y), count, planes);
+  store_all (&tile->dst, x, y, count, planes);
+}
+
+GPUF_INLINE void
+finish_planes (GpufType type, gint channels, GpufSharpen sharpen, gint count, GpufPlanes means,
+               GpufPlanes originals)
+{
+  gfloat *alpha = gpuf_plane (means, channels - 1);
+
+  for (gint c = 0; c < channels; c++)
+    {
+      const gfloat *original = gpuf_plane (originals, c);
+      gfloat       *mean     = gpuf_plane (means, c);
+
+      if (! gpuf_has_alpha (channels))
+        for (gint i = 0; i < count; i++)
+          mean[i] = gpuf_finish_color (type, sharpen, original[i], mean[i], 1.0f);
+      else if (c < channels - 1)
+        for (gint i = 0; i < count; i++)
+          mean[i] = gpuf_finish_color (type, sharpen, original[i], mean[i], alpha[i]);
+      else
+        for (gint i = 0; i < count; i++)
+          mean[i] = gpuf_finish_alpha (type, sharpen, original[i], mean[i]);
+    }
+}
+
+void
+GPUF_CPU (gpuf_store_blurred_row) (const GpufTile *tile, GpufSharpen sharpen, gint x, gint y,
+                                   gint count, GpufPlanes means, GpufPlanes spare)
+{
+  const GpufFormat format = tile->dst.format;
+
+  GPUF_CPU (gpuf_load_row) (tile, GPUF_ROW_STORED, x, y, count, spare);
+  if (format.type == GPUF_TYPE_FLOAT)
+    finish_planes (GPUF_TYPE_FLOAT, format.channels, sharpen, count, means, spare);
+  else
+    finish_planes (GPUF_TYPE_U16, format.channels, sharpen, count, means, spare);
+  store_all (&tile->dst, x, y, count, means);
 }

@@ -3,11 +3,13 @@
 #pragma once
 
 #include "gpu/device/cpu.h"
+#include "gpu/primitives/sharpen.h"
 
 typedef enum
 {
-  GPUF_ROW_STORED, /* every channel */
-  GPUF_ROW_SHADE   /* the colours, through gpuf_shade() */
+  GPUF_ROW_STORED,        /* every channel */
+  GPUF_ROW_PREMULTIPLIED, /* the same, with the colours times alpha */
+  GPUF_ROW_SHADE          /* the colours, through gpuf_shade() */
 } GpufRowKind;
 
 /* Channel c of pixel i is samples[c * pitch + i]. */
@@ -24,6 +26,10 @@ void GPUF_CPU (gpuf_load_row) (const GpufTile *tile, GpufRowKind kind, gint x, g
 /* Stores colours into dst. Where dst has alpha, it is kept from src, by way of its plane. */
 void GPUF_CPU (gpuf_store_row) (const GpufTile *tile, gint x, gint y, gint count,
                                 GpufPlanes planes);
+
+/* Stores the result of a blur of GPUF_ROW_PREMULTIPLIED. Both sets of planes are overwritten. */
+void GPUF_CPU (gpuf_store_blurred_row) (const GpufTile *tile, GpufSharpen sharpen, gint x, gint y,
+                                        gint count, GpufPlanes means, GpufPlanes spare);
 
 static inline GpufPlanes
 gpuf_planes (guint8 *scratch, gsize first_plane, gsize pitch)

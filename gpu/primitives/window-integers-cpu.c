@@ -52,7 +52,8 @@ add_rows (const Plan *plan, gint column, gint count, gint first, gint end, GpufS
   const GpufTile *tile = &plan->window->tile;
 
   for (gint y = first; y < end; y++)
-    plan->loops->accumulate (tile->src.format, get_pixels (tile, column, y), NULL, count, planes);
+    plan->loops->accumulate (plan->window->originals.format, get_pixels (tile, column, y), NULL,
+                             count, planes);
 }
 
 static void
@@ -143,7 +144,7 @@ sum_block_as (bool wide, const Plan *plan, const GpufRect *block, guint8 *scratc
 
   for (gint y = block->y; y < block->y + block->height; y++)
     {
-      plan->loops->accumulate (tile->src.format, get_pixels (tile, reach.x, y + radius),
+      plan->loops->accumulate (window->originals.format, get_pixels (tile, reach.x, y + radius),
                                y > block->y ? get_pixels (tile, reach.x, y - radius - 1) : NULL,
                                reach.width, columns);
       sum_along (wide, plan->terms, columns, map, MAX (-left, 0),
@@ -166,17 +167,15 @@ sum_block (gconstpointer data, const GpufRect *block, guint8 *scratch)
 void
 GPUF_CPU (gpuf_sum_integers) (GpufRun *run, const GpufWindow *window, const GpufWindowLoops *loops)
 {
-  const GpufTile  *tile   = &window->tile;
-  const GpufFormat format = tile->src.format;
-  const gint       radius = window->radius;
-  const gint       bits   = GPUF_WINDOW_TERM_BITS (window->moments, format.type, format.channels);
-  const gint       width  = MIN (tile->dst.width, MAX (2048, 8 * radius));
+  const GpufTile *tile   = &window->tile;
+  const gint      radius = window->radius;
+  const gint      width  = MIN (tile->dst.width, MAX (2048, 8 * radius));
 
   Plan plan = {
     .window       = window,
     .loops        = loops,
-    .terms        = GPUF_WINDOW_TERMS (window->moments, format.channels),
-    .wide         = ldexp (window->area, bits) >= ldexp (1.0, 31),
+    .terms        = window->terms,
+    .wide         = ldexp (window->area, window->term_bits) >= ldexp (1.0, 31),
     .column_pitch = gpuf_plane_size (tile->border == GPUF_BORDER_WRAP
                                          ? tile->src.width
                                          : MIN (tile->src.width, width + 2 * radius)),

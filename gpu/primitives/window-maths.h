@@ -11,26 +11,35 @@
  *   WINDOW_MOMENTS        whether integer pixels are summed as moments
  *   window_finish         an integer pixel from its sums
  *   window_finish_float   a float pixel from its means and variances
+ *
+ * One that takes only integers may define all that window-terms.h does, in place of WINDOW_MOMENTS
+ * and window_finish_float.
  */
 
 #pragma once
 
 #include "gpu/device/sample.h"
 #include "gpu/primitives/scan-layout.h"
+#include "gpu/primitives/transpose-layout.h"
 
 typedef struct
 {
-  GpufTile tile;
-  int      radius;
-  uint32_t area;
-  float    per_side; /* reciprocals */
-  float    per_area;
+  GpufTile  tile;
+  GpufImage originals; /* the layer's own pixels, where src lies */
+  int       radius;
+  uint32_t  area;
+  float     per_side; /* reciprocals */
+  float     per_area;
 
   /* Moments are the colours over white and their squares; otherwise all channels are summed,
    * premultiplied. Floats may do without the squares.
    */
   bool moments;
   bool variances;
+
+  /* The integers that are summed for each pixel. */
+  int terms;
+  int term_bits;
 
   GpufScan  scan;
   GpufImage means; /* planes one above another, the variances' last */
@@ -39,7 +48,7 @@ typedef struct
 #define GPUF_WINDOW_VALUES(moments, channels) (! (moments) ? (channels) : (channels) < 3 ? 1 : 3)
 #define GPUF_WINDOW_TERMS(moments, channels)                                                       \
   (GPUF_WINDOW_VALUES (moments, channels) * ((moments) ? 2 : 1))
-#define GPUF_WINDOW_MAX_TERMS 6
+#define GPUF_WINDOW_MAX_TERMS 7
 
 /* The bits in the largest term. */
 #define GPUF_WINDOW_TERM_BITS(moments, type, channels)                                             \
@@ -129,21 +138,32 @@ typedef struct
  * left to cancel in floats.
  */
 GPUF_INLINE GpufMoments
+gpuf_divide_moments (bool wide, uint32_t count, float per_count, uint64_t sum, uint64_t squares)
+{
+  const float    rough  = gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, 8388608.0f);
+  const uint32_t pivot  = gpuf_float_bits (rough) & 0x7fffff;
+  const int32_t  excess = (int32_t) ((uint32_t) sum - pivot * count);
+  const uint64_t spread = wide ? squares - pivot * (sum + (uint64_t) (int64_t) excess)
+                               : (uint32_t) squares - pivot * ((uint32_t) sum + (uint32_t) excess);
+  const float    offset = (float) excess * per_count;
+  const float    second = gpuf_sum_to_float (wide, spread) * per_count - offset * offset;
+  GpufMoments    moments;
+
+  moments.mean     = rough - 8388608.0f + offset;
+  moments.variance = second > 0.0f ? second : 0.0f;
+
+  return moments;
+}
+
+GPUF_INLINE GpufMoments
 gpuf_get_moments (GpufFormat format, bool wide, const GpufWindow *window, uint64_t sum,
                   uint64_t squares)
 {
-  const float    unit   = 1.0f / (float) gpuf_moment_scale (format);
-  const float    rough  = gpuf_fma (gpuf_sum_to_float (wide, sum), window->per_area, 8388608.0f);
-  const uint32_t pivot  = gpuf_float_bits (rough) & 0x7fffff;
-  const int32_t  excess = (int32_t) ((uint32_t) sum - pivot * window->area);
-  const uint64_t spread = wide ? squares - pivot * (sum + (uint64_t) (int64_t) excess)
-                               : (uint32_t) squares - pivot * ((uint32_t) sum + (uint32_t) excess);
-  const float    offset = (float) excess * window->per_area;
-  const float    second = gpuf_sum_to_float (wide, spread) * window->per_area - offset * offset;
-  GpufMoments    moments;
+  const float unit    = 1.0f / (float) gpuf_moment_scale (format);
+  GpufMoments moments = gpuf_divide_moments (wide, window->area, window->per_area, sum, squares);
 
-  moments.mean     = (rough - 8388608.0f + offset) * unit;
-  moments.variance = (second > 0.0f ? second : 0.0f) * (unit * unit);
+  moments.mean *= unit;
+  moments.variance *= unit * unit;
 
   return moments;
 }
@@ -264,8 +284,6 @@ typedef struct
   GpufImage totals;
   bool      making_totals;
 } GpufMarchArgs;
-
-#define GPUF_TRANSPOSE_SIDE 32
 
 /* Small windows without moments take one pass on the GPU: each tile of integers leads up to
  * itself, and floats are added tap by tap.

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "gpu/primitives/window-cpu.h"
+#include "gpu/primitives/window-terms.h"
 
 #ifdef WINDOW_GRAY_ONLY
 #define WINDOW_FORMAT(format) gpuf_format ((format).type, 1)
@@ -16,8 +17,9 @@ GPUF_INLINE void
 accumulate_row (GpufFormat format, bool wide, const guint8 *entering, const guint8 *leaving,
                 gint count, GpufSumPlanes columns)
 {
-  const gint    terms = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, format.channels);
-  const guint64 keep  = leaving ? G_MAXUINT64 : 0;
+  const gint       terms  = WINDOW_TERMS (format.channels);
+  const GpufFormat stored = { WINDOW_SRC_TYPE (format.type), format.channels };
+  const guint64    keep   = leaving ? G_MAXUINT64 : 0;
 
   leaving = leaving ? leaving : entering;
 
@@ -26,15 +28,14 @@ accumulate_row (GpufFormat format, bool wide, const guint8 *entering, const guin
     {
       guint32 in[4], out[4];
 
-      gpuf_get_pixel (format, entering, x, in);
-      gpuf_get_pixel (format, leaving, x, out);
+      gpuf_get_pixel (stored, entering, x, in);
+      gpuf_get_pixel (stored, leaving, x, out);
 
       GPUF_UNROLL
       for (gint k = 0; k < terms; k++)
         gpuf_put_sum (wide, columns, k, x,
-                      gpuf_get_sum (wide, columns, k, x) +
-                          gpuf_window_term (WINDOW_MOMENTS, format, in, k) -
-                          (gpuf_window_term (WINDOW_MOMENTS, format, out, k) & keep));
+                      gpuf_get_sum (wide, columns, k, x) + WINDOW_TERM (format, in, k) -
+                          (WINDOW_TERM (format, out, k) & keep));
     }
 }
 
@@ -54,11 +55,12 @@ GPUF_INLINE void
 finish_row (GpufFormat format, bool wide, const WindowArgs *args, gint x, gint y, gint count,
             GpufSumPlanes prefixes)
 {
-  const GpufTile *tile      = &args->window.tile;
-  const gint      terms     = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, format.channels);
-  const gint      side      = 2 * args->window.radius + 1;
-  const guint8   *originals = gpuf_pixel (&tile->src, tile->x + x, tile->y + y);
-  guint8         *row       = gpuf_pixel (&tile->dst, x, y);
+  const GpufTile  *tile      = &args->window.tile;
+  const gint       terms     = WINDOW_TERMS (format.channels);
+  const gint       side      = 2 * args->window.radius + 1;
+  const GpufFormat stored    = { WINDOW_DST_TYPE (format.type), format.channels };
+  const guint8    *originals = gpuf_pixel (&args->window.originals, tile->x + x, tile->y + y);
+  guint8          *row       = gpuf_pixel (&tile->dst, x, y);
 
   GPUF_VECTORIZE
   for (gssize i = 0; i < count; i++)
@@ -76,7 +78,7 @@ finish_row (GpufFormat format, bool wide, const WindowArgs *args, gint x, gint y
         }
 
       window_finish (format, wide, args, sums, originals + i * gpuf_format_size (format), result);
-      gpuf_put_pixel (format, row, i, result);
+      gpuf_put_pixel (stored, row, i, result);
     }
 }
 
@@ -85,7 +87,7 @@ finish (const GpufWindow *window, gint x, gint y, gint count, GpufSumPlanes pref
 {
   /* A copy, which the compiler knows that no store changes. */
   const WindowArgs args   = *(const WindowArgs *) window;
-  const GpufFormat format = WINDOW_FORMAT (window->tile.dst.format);
+  const GpufFormat format = WINDOW_FORMAT (window->originals.format);
 
   if (prefixes.wide)
     GPUF_SPECIALIZE_INTEGER (format, finish_row, true, &args, x, y, count, prefixes);
@@ -93,6 +95,7 @@ finish (const GpufWindow *window, gint x, gint y, gint count, GpufSumPlanes pref
     GPUF_SPECIALIZE_INTEGER (format, finish_row, false, &args, x, y, count, prefixes);
 }
 
+#ifdef WINDOW_MOMENTS
 GPUF_INLINE void
 finish_float_row (GpufFormat format, const WindowArgs *args, gint x, gint y, gint count,
                   GpufPlanes means)
@@ -129,6 +132,9 @@ finish_float (const GpufWindow *window, gint x, gint y, gint count, GpufPlanes m
   GPUF_SPECIALIZE_CHANNELS (GPUF_TYPE_FLOAT, format.channels, finish_float_row, &args, x, y, count,
                             means);
 }
+#else
+#define finish_float NULL
+#endif
 
 static void
 window_run_cpu (GpufRun *run, const WindowArgs *args)

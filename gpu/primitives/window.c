@@ -1,20 +1,25 @@
 #include "gpu/primitives/window.h"
 #include "gpu/primitives/scan.h"
 #include "gpu/primitives/separable-layout.h"
+#include "gpu/primitives/transpose.h"
 
 GpufWindow
 gpuf_window (const GpufTile *tile, gint radius, gboolean moments, gboolean variances)
 {
-  const gint side = 2 * radius + 1;
+  const GpufFormat format = tile->src.format;
+  const gint       side   = 2 * radius + 1;
 
   return (GpufWindow){
     .tile      = *tile,
+    .originals = tile->src,
     .radius    = radius,
     .area      = (guint32) (side * side),
     .per_side  = (gfloat) (1.0 / side),
     .per_area  = (gfloat) (1.0 / side / side),
     .moments   = moments,
     .variances = variances,
+    .terms     = GPUF_WINDOW_TERMS (moments, format.channels),
+    .term_bits = GPUF_WINDOW_TERM_BITS (moments, format.type, format.channels),
   };
 }
 
@@ -33,10 +38,10 @@ sum_integers (GpufRun *run, const gchar *module, GpufWindow *window)
 {
   const GpufImage *dst    = &window->tile.dst;
   const gint       radius = window->radius;
-  const gint       terms  = GPUF_WINDOW_TERMS (window->moments, dst->format.channels);
+  const gint       terms  = window->terms;
 
   GpufCudaStep step = {
-    .module = module, .format = dst->format, .args = window, .cost = 150.0 * terms
+    .module = module, .format = window->originals.format, .args = window, .cost = 150.0 * terms
   };
 
   if (window->moments || radius > GPUF_WINDOW_LOCAL_RADIUS)
@@ -84,27 +89,22 @@ march (GpufRun *run, const GpufWindow *window, GpufMarchArgs *args, gboolean fro
   gpuf_cuda_run (run, &step);
 }
 
-static GpufCudaStep
-over_squares (const gchar *module, const gchar *kernel, gconstpointer args, const GpufImage *image)
-{
-  return (GpufCudaStep){
-    .module  = module,
-    .kernel  = kernel,
-    .args    = args,
-    .n_items = (gsize) gpuf_div_up (image->width, GPUF_TRANSPOSE_SIDE) *
-               (gsize) gpuf_div_up (image->height, GPUF_TRANSPOSE_SIDE),
-    .item_threads = GPUF_BLOCK,
-    .cost         = 400.0,
-  };
-}
-
 /* Threads march down columns, where they read side by side; so rows are turned into columns. */
 static void
 sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
 {
   const GpufTile *tile  = &window->tile;
   const gint      width = tile->src.width, height = tile->dst.height;
-  GpufCudaStep    step;
+
+  const GpufCudaStep finish = {
+    .module       = module,
+    .kernel       = "finish",
+    .format       = tile->dst.format,
+    .args         = window,
+    .n_items      = gpuf_transpose_squares (&tile->dst),
+    .item_threads = GPUF_BLOCK,
+    .cost         = 400.0,
+  };
 
   GpufMarchArgs args = {
     .in        = tile->src,
@@ -123,8 +123,7 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
 
   args.in  = args.out;
   args.out = gpuf_window_alloc_means (run, window, height, width);
-  step     = over_squares ("window", "transpose", &args, &args.in);
-  gpuf_cuda_run (run, &step);
+  gpuf_transpose (run, &args.in, &args.out, gpuf_window_get_planes (window));
 
   args.in     = args.out;
   args.out    = gpuf_window_alloc_means (run, window, height, tile->dst.width);
@@ -133,9 +132,7 @@ sum_floats (GpufRun *run, const gchar *module, GpufWindow *window)
   march (run, window, &args, FALSE);
 
   window->means = args.out;
-  step          = over_squares (module, "finish", window, &tile->dst);
-  step.format   = tile->dst.format;
-  gpuf_cuda_run (run, &step);
+  gpuf_cuda_run (run, &finish);
 }
 
 static void

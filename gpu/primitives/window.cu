@@ -22,12 +22,6 @@ struct PixelColumn
   }
 };
 
-static GPUF_DEVICE float *
-locate (const GpufImage &planes, int plane, int x, int y)
-{
-  return (float *) gpuf_row (&planes, plane * planes.height + y) + x;
-}
-
 template <bool kVariances>
 struct PlaneColumn
 {
@@ -36,8 +30,8 @@ struct PlaneColumn
   static GPUF_DEVICE void load (const GpufMarchArgs &args, int x, int y, int plane,
                                 GpufMoments *values)
   {
-    values[0] = { __ldg (locate (args.in, plane, x, y)),
-                  kVariances ? __ldg (locate (args.in, args.planes + plane, x, y)) : 0.0f };
+    values[0] = { __ldg (gpuf_locate (&args.in, plane, x, y)),
+                  kVariances ? __ldg (gpuf_locate (&args.in, args.planes + plane, x, y)) : 0.0f };
   }
 };
 
@@ -98,15 +92,15 @@ struct Marcher
   {
     GPUF_UNROLL
     for (int k = 0; k < kValues; k++)
-      pairs[k] = { *locate (planes, plane + k, x, y),
-                   kVariances ? *locate (planes, args.planes + plane + k, x, y) : 0.0f };
+      pairs[k] = { *gpuf_locate (&planes, plane + k, x, y),
+                   kVariances ? *gpuf_locate (&planes, args.planes + plane + k, x, y) : 0.0f };
   }
 
   GPUF_DEVICE void put (const GpufImage &planes, int y, int k, GpufMoments pair) const
   {
-    *locate (planes, plane + k, x, y) = pair.mean;
+    *gpuf_locate (&planes, plane + k, x, y) = pair.mean;
     if (kVariances)
-      *locate (planes, args.planes + plane + k, x, y) = pair.variance;
+      *gpuf_locate (&planes, args.planes + plane + k, x, y) = pair.variance;
   }
 
   GPUF_DEVICE void put_sums (const GpufImage &planes, int y) const
@@ -231,40 +225,8 @@ from_planes (const GpufMarchArgs &args, unsigned item)
     march<PlaneColumn<false>, false> (args, item);
 }
 
-static GPUF_DEVICE void
-transpose_square (const GpufMarchArgs &args, unsigned item)
-{
-  constexpr int kSide = GPUF_TRANSPOSE_SIDE;
-
-  __shared__ float square[kSide][kSide + 1];
-
-  const unsigned across = (unsigned) gpuf_div_up (args.in.width, kSide);
-  const int      x      = (int) (item % across) * kSide;
-  const int      y      = (int) (item / across) * kSide;
-  const int      lane   = gpuf_lane ();
-  const int      warp   = (int) threadIdx.x / GPUF_WARP;
-
-  /* Beyond the planes it repeats their edge, which keeps the loads free of branches. */
-  for (int plane = 0; plane < args.planes * (args.variances ? 2 : 1); plane++)
-    {
-      GPUF_UNROLL
-      for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
-        square[warp + step][lane] =
-            __ldg (locate (args.in, plane, gpuf_min (x + lane, args.in.width - 1),
-                           gpuf_min (y + warp + step, args.in.height - 1)));
-      __syncthreads ();
-
-      GPUF_UNROLL
-      for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
-        if (y + lane < args.in.height && x + warp + step < args.in.width)
-          *locate (args.out, plane, y + lane, x + warp + step) = square[lane][warp + step];
-      __syncthreads ();
-    }
-}
-
 #define MARCH(type, channels)                                                                      \
   GPUF_KERNEL (march_##type##_##channels, GpufMarchArgs, 1, 1, from_pixels<channels>)
 
 GPUF_EACH_CHANNELS (MARCH, FLOAT)
 GPUF_KERNEL (march_planes, GpufMarchArgs, 1, 1, from_planes)
-GPUF_KERNEL (transpose, GpufMarchArgs, GPUF_BLOCK, 1, transpose_square)

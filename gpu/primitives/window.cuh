@@ -5,6 +5,7 @@
 #include "gpu/device/quad.cuh"
 #include "gpu/primitives/scan.cuh"
 #include "gpu/primitives/separable.cuh"
+#include "gpu/primitives/window-terms.h"
 
 /* A window's sum is the two-dimensional prefix sum of what enters at its lower right corner, less
  * what leaves at the next two, plus what so left twice. Nothing leaves that never entered.
@@ -14,12 +15,12 @@ struct WindowSignal
 {
   static constexpr int kPixels     = 4;
   static constexpr int kRowsAtOnce = 1;
-  static constexpr int kTerms      = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
+  static constexpr int kTerms      = WINDOW_TERMS (kChannels);
 
-  typedef GpufQuad<kType, kChannels>                    Quad;
-  typedef uint64_t                                      Sum;
-  typedef typename GpufChoose<GPUF_WINDOW_TERM_BITS (WINDOW_MOMENTS, kType, kChannels) <= 16,
-                              uint32_t, uint64_t>::Type Row;
+  typedef GpufQuad<WINDOW_SRC_TYPE (kType), kChannels> Quad;
+  typedef uint64_t                                     Sum;
+  typedef
+      typename GpufChoose<WINDOW_TERM_BITS (kType, kChannels) <= 16, uint32_t, uint64_t>::Type Row;
 
   /* As many blocks on a multiprocessor as leave each thread enough registers. */
   static constexpr int kBytes       = kTerms * (int) sizeof (Row);
@@ -58,21 +59,20 @@ struct WindowSignal
     quad.get_pixel (i, pixel);
 
     /* Premultiplied terms all have alpha as a factor, so it alone can carry the sign. */
-    if (! WINDOW_MOMENTS && gpuf_has_alpha (kChannels) && sizeof (Row) == 4)
+    if (WINDOW_WEIGHTED && gpuf_has_alpha (kChannels) && sizeof (Row) == 4)
       {
         pixel[kChannels - 1] *= counts ? (kSubtract ? UINT32_MAX : 1) : 0;
 
         GPUF_UNROLL
         for (int k = 0; k < kTerms; k++)
-          terms[k] += (Row) gpuf_window_term (false, gpuf_format (kType, kChannels), pixel, k);
+          terms[k] += (Row) WINDOW_TERM (gpuf_format (kType, kChannels), pixel, k);
         return;
       }
 
     GPUF_UNROLL
     for (int k = 0; k < kTerms; k++)
       {
-        const Row term =
-            (Row) gpuf_window_term (WINDOW_MOMENTS, gpuf_format (kType, kChannels), pixel, k);
+        const Row term = (Row) WINDOW_TERM (gpuf_format (kType, kChannels), pixel, k);
 
         if (counts)
           terms[k] += kSubtract ? 0 - term : term;
@@ -112,8 +112,8 @@ struct WindowSignal
   template <class Total>
   GPUF_DEVICE void finish (int y, const Total (&sums)[kPixels][kTerms]) const
   {
-    const uint8_t *row = gpuf_row (&tile.src, tile.y + y);
-    Quad           quad;
+    const uint8_t *row = gpuf_row (&args.window.originals, tile.y + y);
+    GpufQuad<WINDOW_DST_TYPE (kType), kChannels> quad;
 
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
@@ -127,7 +127,7 @@ struct WindowSignal
           own[k] = sums[i][k];
 
         window_finish (gpuf_format (kType, kChannels), sizeof (Total) == 8, &args, own,
-                       row + column * Quad::kPixelSize, result);
+                       row + column * GpufQuad<kType, kChannels>::kPixelSize, result);
         quad.set_pixel (i, result);
       }
 
@@ -178,19 +178,18 @@ window_local (const WindowArgs &args, unsigned item)
     }
 }
 
+#ifdef WINDOW_MOMENTS
 template <int kChannels>
 static GPUF_DEVICE void
 window_direct (const WindowArgs &args, unsigned item)
 {
   const GpufTile &tile = args.window.tile;
 
-  const auto load = [] (const uint8_t *row, int x, float *values) {
-    gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (row, x, values);
-
+  const auto convert = [] (const float *samples, float *values) {
     GPUF_UNROLL
     for (int k = 0; k < kChannels; k++)
       values[k] =
-          gpuf_window_float_value (false, false, kChannels, values[k], values[kChannels - 1], k);
+          gpuf_window_float_value (false, false, kChannels, samples[k], samples[kChannels - 1], k);
   };
   const auto weight = [&] (int) { return args.window.per_side; };
   const auto store  = [&] (int x, int y, const float *means) {
@@ -207,7 +206,8 @@ window_direct (const WindowArgs &args, unsigned item)
     gpuf_store_floats<kChannels> (gpuf_row (&tile.dst, y), x, result);
   };
 
-  gpuf_convolve<kChannels> (tile, args.window.radius, item, load, weight, store);
+  gpuf_convolve<GPUF_TYPE_FLOAT, kChannels, kChannels> (tile, args.window.radius, item, convert,
+                                                        weight, store);
 }
 
 /* The means arrive with rows and columns swapped. */
@@ -278,6 +278,7 @@ window_floats (const WindowArgs &args, unsigned item)
 
   quad.store (tile.dst, left + x, top + row);
 }
+#endif
 
 #define WINDOW_SCAN_KERNELS(type, channels)                                                        \
   GPUF_KERNEL (totals_##type##_##channels, WindowArgs, GPUF_WARP,                                  \
@@ -297,4 +298,4 @@ window_floats (const WindowArgs &args, unsigned item)
                window_local<GPUF_TYPE_##type, channels>)
 
 #define WINDOW_DIRECT_KERNEL(type, channels)                                                       \
-  GPUF_KERNEL (direct_##type##_##channels, WindowArgs, GPUF_BLOCK, 2, window_direct<channels>)
+  GPUF_KERNEL (direct_##type##_##channels, WindowArgs, GPUF_BLOCK, 3, window_direct<channels>)

@@ -48,3 +48,4 @@ BenchTable *bench_report_targets (Bench *bench, gchar **names);
 BenchTable *bench_report_sweep (Bench *bench);
 BenchTable *bench_report_scaling (Bench *bench);
 BenchTable *bench_report_preview (Bench *bench);
+BenchTable *bench_report_cancel (Bench *bench);

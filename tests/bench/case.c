@@ -11,7 +11,7 @@ static const struct
 {
   const gchar *filter;
   gint         power;
-} growths[] = { { "bilateral", 2 }, { "canny", 1 } };
+} growths[] = { { "bilateral", 2 }, { "canny", 1 }, { "median", 1 }, { "denoise", 2 } };
 
 gint
 bench_get_growth (const GpufFilter *filter)

@@ -39,8 +39,9 @@ def main(table: str, chart: str, title: str) -> None:
     for index, row in enumerate(rows):
         ratio, y = float(row["NPP/ours"]), TOP + ROW * index
         shapes.append(text(LEFT - 8, y + 15, describe(row["case"]), "end"))
-        shapes.append(f'<path d="M{LEFT} {y + 11}H{position(ratio)}" stroke="#3b7dbf" '
-                      'stroke-width="14"/>')
+        shapes.append(
+            f'<path d="M{LEFT} {y + 11}H{position(ratio)}" stroke="#3b7dbf" stroke-width="14"/>'
+        )
         shapes.append(text(position(ratio) + 6, y + 15, f"{ratio:.1f}"))
 
     Path(chart).write_text(

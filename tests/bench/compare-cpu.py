@@ -4,11 +4,12 @@
 import argparse
 import csv
 import os
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -71,6 +72,22 @@ def integral(pixels: Pixels) -> list[Work]:
     ]
 
 
+def median(radius: int, pixels: Pixels) -> list[Work]:
+    result = np.empty_like(pixels)
+    return [lambda: cv2.medianBlur(pixels, 2 * radius + 1, result)]
+
+
+def guided(radius: int, pixels: Pixels) -> list[Work]:
+    """A colour guide is dearer and another filter, so each plane guides itself."""
+    planes = cv2.split(pixels)
+    return [lambda: [cv2.ximgproc.guidedFilter(plane, plane, radius, 400) for plane in planes]]
+
+
+def denoise(pixels: Pixels) -> list[Work]:
+    result = np.empty_like(pixels)
+    return [lambda: cv2.fastNlMeansDenoisingColored(pixels, result, 6, 6, 5, 15)]
+
+
 CASES = [
     *(
         Case(
@@ -88,17 +105,19 @@ CASES = [
     Case("sobel:u8:grey:border=mirror", 1, sobel, "four calls"),
     Case("canny:u8:grey:sigma=0", 1, canny),
     Case("integral-image:u8:grey", 1, integral, "the faster of int32 and float64 sums"),
+    *(Case(f"median:u8:grey:radius={r}:window=square", 1, partial(median, r)) for r in (2, 15)),
+    *(Case(f"guided:u8:rgb:radius={r}", 1, partial(guided, r), "three planes") for r in (8, 100)),
+    Case("denoise:u8:rgb", 2, denoise, "converts to Lab and back"),
 ]
 
 
 def time_opencv(work: Work) -> float:
     """Return the median in milliseconds, by the rules that the benchmark has for ours."""
-    work()
     seconds: list[float] = []
+    if (warm_up := timeit.timeit(work, number=1)) > 2:
+        return warm_up * 1e3
     while len(seconds) < 3 or (len(seconds) < 31 and sum(seconds) < 0.1):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(timeit.timeit(work, number=1))
     return statistics.median(seconds) * 1e3
 
 
@@ -128,6 +147,7 @@ def main() -> None:
     parser.add_argument("bench", help="the benchmark program, such as build/tests/bench/bench")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--size", default="6000x4000")
+    parser.add_argument("--match", default="", help="a regular expression that picks cases")
     parser.add_argument("--tsv", type=Path, help="save the table too")
     args = parser.parse_args()
 
@@ -135,6 +155,11 @@ def main() -> None:
     print(f"OpenCV {cv2.__version__}, {cv2.getNumThreads()} threads, {args.size}")
     rows = [["case", "ms", "OpenCV ms", "OpenCV/ours", "target", "verdict", "OpenCV's work"]]
     for case in CASES:
+        if not re.search(args.match, case.name):
+            continue
+        if case.name.startswith("guided") and not hasattr(cv2, "ximgproc"):
+            print(f"{case.name} is left out: this OpenCV has no ximgproc")
+            continue
         ours, pixels = time_ours(args.bench, case, args.size, args.threads)
         theirs = min(map(time_opencv, case.prepare(pixels)))
         figures = [f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.2f}", f">= {case.target:g}x"]

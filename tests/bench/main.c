@@ -26,6 +26,7 @@ typedef struct
   gboolean sweep;
   gboolean scaling;
   gboolean preview;
+  gboolean cancel;
   gboolean once;
 } Options;
 
@@ -54,6 +55,8 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
       NULL },
     { "preview", 0, 0, G_OPTION_ARG_NONE, &options->preview,
       "Time a dialog's 1920x1080 preview, at 100% and fitted", NULL },
+    { "cancel", 0, 0, G_OPTION_ARG_NONE, &options->cancel,
+      "Time how soon each filter stops, at its dearest settings", NULL },
     { "match", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->patterns,
       "Run only the cases that match; may be repeated", "GLOB" },
     { "once", 0, 0, G_OPTION_ARG_NONE, &options->once,
@@ -74,10 +77,12 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
   if (! g_option_context_parse (context, &argc, &argv, error))
     return FALSE;
 
-  if (options->sweep + options->scaling + options->preview + (options->names != NULL) > 1)
+  if (options->sweep + options->scaling + options->preview + options->cancel +
+          (options->names != NULL) >
+      1)
     {
       g_set_error (error, BENCH_ERROR, 0,
-                   "Choose one of --sweep, --scaling, --preview and named cases");
+                   "Choose one of --sweep, --scaling, --preview, --cancel and named cases");
       return FALSE;
     }
 
@@ -120,6 +125,7 @@ report (Bench *bench, const Options *options, GError **error)
   g_autoptr (BenchTable) table = options->sweep     ? bench_report_sweep (bench)
                                  : options->scaling ? bench_report_scaling (bench)
                                  : options->preview ? bench_report_preview (bench)
+                                 : options->cancel  ? bench_report_cancel (bench)
                                                     : bench_report_targets (bench, options->names);
   const BenchPicture *picture  = bench->picture;
 

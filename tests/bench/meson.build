@@ -4,8 +4,8 @@ if not png_dep.found()
   subdir_done()
 endif
 
-bench_sources = files('bench.c', 'case.c', 'check.c', 'main.c', 'picture.c', 'preview.c',
-                      'scaling.c', 'sweep.c', 'table.c', 'targets.c', 'timing.c')
+bench_sources = files('bench.c', 'cancel.c', 'case.c', 'check.c', 'main.c', 'picture.c',
+                      'preview.c', 'scaling.c', 'sweep.c', 'table.c', 'targets.c', 'timing.c')
 bench_deps = [oracle_settings_dep, png_dep, cc.find_library('m', required: false)]
 bench_args = []
 

@@ -7,6 +7,10 @@
 /* Beyond these NPP refuses, or takes minutes. */
 #define MAX_BILATERAL_RADIUS 32
 #define MAX_BOX_RADIUS       50
+#define MAX_MEDIAN_RADIUS    15
+
+/* At radius 7, NPP 13.0's median with a border makes an illegal memory access. */
+#define MAX_BORDERED_MEDIAN_RADIUS 2
 
 /* The mean distance, in levels, beyond which NPP cannot have done the same work. It truncates. */
 #define SAME_WORK_DISTANCE 1.0
@@ -148,6 +152,73 @@ canny (const Call *call)
 }
 
 static NppStatus
+get_bell_size (const Call *call, gint *size)
+{
+  *size = (2 * call->radius + 1) * (gint) sizeof (Npp32f);
+  return NPP_SUCCESS;
+}
+
+static gboolean
+upload_bell (const Call *call, GError **error)
+{
+  const gdouble      sigma   = bench_case_get (call->subject, "sigma");
+  const gint         taps    = 2 * call->radius + 1;
+  g_autofree Npp32f *weights = g_new (Npp32f, taps);
+  gdouble            total   = 0;
+
+  for (gint i = 0; i < taps; i++)
+    total += weights[i] = (Npp32f) exp (-0.5 * pow ((i - call->radius) / sigma, 2));
+  for (gint i = 0; i < taps; i++)
+    weights[i] /= (Npp32f) total;
+
+  return BENCH_CUDA (
+      cudaMemcpy (call->scratch, weights, taps * sizeof *weights, cudaMemcpyHostToDevice), error);
+}
+
+static NppStatus
+any_gaussian (const Call *call)
+{
+  return nppiFilterGaussAdvancedBorder_8u_C4R_Ctx (SOURCE (call), RESULT (call), call->size,
+                                                   2 * call->radius + 1, call->scratch,
+                                                   NPP_BORDER_REPLICATE, call->stream);
+}
+
+static NppStatus
+fixed_gaussian (const Call *call)
+{
+  return nppiFilterGaussBorder_8u_C4R_Ctx (SOURCE (call), RESULT (call), call->size,
+                                           NPP_MASK_SIZE_13_X_13, NPP_BORDER_REPLICATE,
+                                           call->stream);
+}
+
+static NppStatus
+bordered_median (const Call *call)
+{
+  return nppiFilterMedianBorder_8u_C1R_Ctx (SOURCE (call), RESULT (call), call->size, MASK (call),
+                                            ANCHOR (call), NULL, NPP_BORDER_REPLICATE,
+                                            call->stream);
+}
+
+static NppStatus
+get_median_scratch_size (const Call *call, gint *size)
+{
+  return nppiFilterMedianGetBufferSize_8u_C1R_Ctx (call->size, MASK (call), (Npp32u *) size,
+                                                   call->stream);
+}
+
+static NppStatus
+inner_median (const Call *call)
+{
+  const gint     r     = call->radius;
+  const NppiSize inner = { call->size.width - 2 * r, call->size.height - 2 * r };
+
+  return nppiFilterMedian_8u_C1R_Ctx (
+      (const Npp8u *) call->source.pixels + (gssize) r * call->source.step + r, call->source.step,
+      (Npp8u *) call->result.pixels + (gssize) r * call->result.step + r, call->result.step, inner,
+      MASK (call), ANCHOR (call), call->scratch, call->stream);
+}
+
+static NppStatus
 threshold (const Call *call)
 {
   return nppiFilterThresholdAdaptiveBoxBorder_8u_C1R_Ctx (
@@ -188,12 +259,23 @@ static const Function functions[] = {
     FALSE, "links edges only locally", get_canny_scratch_size },
   { "adaptive-threshold", { GPUF_TYPE_U8, 1 }, "ThresholdAdaptiveBoxBorder", threshold, SAMPLE_U8,
     TRUE, NULL, NULL },
+  { "gaussian-blur", { GPUF_TYPE_U8, 4 }, "GaussAdvancedBorder", any_gaussian, SAMPLE_U8,
+    TRUE, "does not premultiply", get_bell_size },
+  { "gaussian-blur", { GPUF_TYPE_U8, 4 }, "GaussBorder", fixed_gaussian, SAMPLE_U8,
+    FALSE, "has fixed weights and does not premultiply", NULL },
+  { "median", { GPUF_TYPE_U8, 1 }, "MedianBorder", bordered_median, SAMPLE_U8,
+    TRUE, NULL, NULL },
+  { "median", { GPUF_TYPE_U8, 1 }, "Median", inner_median, SAMPLE_U8,
+    FALSE, "leaves out the frame", get_median_scratch_size },
 };
 /* clang-format on */
 
 static gint
 get_radius (const BenchCase *subject)
 {
+  if (bench_case_is (subject, "gaussian-blur"))
+    return (gint) ceil (4 * bench_case_get (subject, "sigma"));
+
   return gpuf_filter_find_param (subject->settings.filter, "radius") < 0
              ? 0
              : gpuf_settings_get_reach (&subject->settings, subject->shape.width,
@@ -212,6 +294,10 @@ npp_has_settings (const BenchCase *subject)
   if (bench_case_is (subject, "bilateral"))
     return bench_case_chooses (subject, "window", "square") &&
            bench_case_get (subject, "iterations") == 1 && radius <= MAX_BILATERAL_RADIUS;
+  if (bench_case_is (subject, "median"))
+    return bench_case_chooses (subject, "window", "square") &&
+           bench_case_get (subject, "percentile") == 50 &&
+           bench_case_get (subject, "threshold") == 0 && radius <= MAX_MEDIAN_RADIUS;
   if (bench_case_is (subject, "sobel"))
     return bench_case_chooses (subject, "component", "magnitude");
   if (bench_case_is (subject, "canny"))
@@ -229,7 +315,9 @@ fits (const Function *function, const BenchCase *subject)
   return bench_case_is (subject, function->filter) &&
          function->format.type == subject->shape.format.type &&
          function->format.channels == subject->shape.format.channels &&
-         subject->shape.subject != BENCH_CUTOUT && npp_has_settings (subject);
+         subject->shape.subject != BENCH_CUTOUT && npp_has_settings (subject) &&
+         (function->run != fixed_gaussian || get_radius (subject) == 6) &&
+         (function->run != bordered_median || get_radius (subject) <= MAX_BORDERED_MEDIAN_RADIUS);
 }
 
 static Sample
@@ -329,6 +417,9 @@ prepare (Call *call, const BenchPicture *picture, GError **error)
   if (function->get_scratch_size &&
       ! (check_npp (function->get_scratch_size (call, &scratch_size), error) &&
          BENCH_CUDA (cudaMalloc (&call->scratch, (guint) scratch_size), error)))
+    return FALSE;
+
+  if (function->run == any_gaussian && ! upload_bell (call, error))
     return FALSE;
 
   return BENCH_CUDA (cudaMemcpy2D (call->source.pixels, call->source.step, picture->pixels,

@@ -10,9 +10,16 @@
 #define MAX_GROWTH 1.3
 
 static const gchar *const names[] = {
-  "bilateral:u8:rgb",       "box-blur:u8:rgba:radius=15", "local-statistics:u8:grey",
-  "sobel:u8:grey",          "adaptive-threshold:u8:grey", "canny:u8:grey:sigma=0",
+  "bilateral:u8:rgb",
+  "box-blur:u8:rgba:radius=15",
+  "local-statistics:u8:grey",
+  "sobel:u8:grey",
+  "adaptive-threshold:u8:grey",
+  "canny:u8:grey:sigma=0",
   "integral-image:u8:grey",
+  "gaussian-blur:u8:grey",
+  "guided:u8:grey",
+  "median:u8:grey:radius=15",
 };
 
 typedef struct

@@ -10,8 +10,12 @@ typedef struct
 {
   const gchar *name;
   gdouble      factor;   /* 0 for no target */
-  const gchar *baseline; /* take at most factor times this case; if NULL, beat NPP by factor */
+  const gchar *baseline; /* take at most factor times this; if NULL, beat NPP by factor */
 } Target;
+
+/* Baselines that are not cases. */
+#define COPY        "copy"
+#define MILLISECOND "ms"
 
 typedef struct
 {
@@ -22,13 +26,18 @@ typedef struct
   gdouble     copy_seconds;
 } Row;
 
-#define BILATERAL_3  ":radius=3:sigma-spatial=1.5:window=square"
-#define BILATERAL_7  ":radius=7:sigma-spatial=3.5:window=square"
-#define BILATERAL_15 ":radius=15:sigma-spatial=7.5:window=square"
-#define BOX_15       "box-blur:u8:rgba:radius=15"
-#define CANNY        "canny:u8:grey:sigma=0"
-#define SMALL_CANNY  CANNY ":size=2048x2048"
-#define THRESHOLD    "adaptive-threshold:u8:grey:method=mean"
+#define BILATERAL_3          ":radius=3:sigma-spatial=1.5:window=square"
+#define BILATERAL_7          ":radius=7:sigma-spatial=3.5:window=square"
+#define BILATERAL_15         ":radius=15:sigma-spatial=7.5:window=square"
+#define BOX_15               "box-blur:u8:rgba:radius=15"
+#define CANNY                "canny:u8:grey:sigma=0"
+#define SMALL_CANNY          CANNY ":size=2048x2048"
+#define THRESHOLD            "adaptive-threshold:u8:grey:method=mean"
+#define GAUSSIAN(sigma)      "gaussian-blur:u8:rgba:sigma=" #sigma
+#define UNSHARP(sigma)       "unsharp-mask:u8:rgba:sigma=" #sigma
+#define RGB_BOX(radius)      "box-blur:u8:rgb:radius=" #radius
+#define SURFACE(radius)      "surface-blur:u8:rgb:radius=" #radius
+#define MEDIAN(type, radius) "median:" #type ":grey:radius=" #radius
 
 /* Cases that share a picture stand together. */
 static const Target targets[] = {
@@ -60,6 +69,38 @@ static const Target targets[] = {
   { "box-blur:float:rgba:radius=3", 2, NULL },
   { "box-blur:float:rgba:radius=15", 2, NULL },
   { "sobel:float:grey", 2, NULL },
+  { GAUSSIAN (1.5), 2, NULL },
+  { GAUSSIAN (3), 20, COPY },
+  { GAUSSIAN (6.6), 20, COPY },
+  { GAUSSIAN (6.7), 20, COPY },
+  { GAUSSIAN (50), 20, COPY },
+  { GAUSSIAN (500), 20, COPY },
+  { UNSHARP (1.5), 1.3, GAUSSIAN (1.5) },
+  { UNSHARP (3), 1.3, GAUSSIAN (3) },
+  { UNSHARP (50), 1.3, GAUSSIAN (50) },
+  { RGB_BOX (2), 0, NULL },
+  { RGB_BOX (8), 0, NULL },
+  { RGB_BOX (50), 0, NULL },
+  { RGB_BOX (500), 0, NULL },
+  { "guided:u8:rgb:radius=2", 8, RGB_BOX (2) },
+  { "guided:u8:rgb:radius=8", 8, RGB_BOX (8) },
+  { "guided:u8:rgb:radius=50", 8, RGB_BOX (50) },
+  { "guided:u8:rgb:radius=500", 8, RGB_BOX (500) },
+  { SURFACE (10), 0, NULL },
+  { SURFACE (100), 50, MILLISECOND },
+  { SURFACE (100), 4, SURFACE (10) },
+  { "denoise:u8:rgb", 30, MILLISECOND },
+  { "clean-scan:u8:rgb", 0, NULL },
+  { MEDIAN (u8, 1) ":window=square", 1, NULL },
+  { MEDIAN (u8, 2) ":window=square", 1, NULL },
+  { MEDIAN (u8, 7) ":window=square", 50, NULL },
+  { MEDIAN (u8, 15) ":window=square", 200, NULL },
+  { MEDIAN (u8, 15), 0, NULL },
+  { MEDIAN (u8, 100), 10, MEDIAN (u8, 15) },
+  { MEDIAN (u16, 15), 0, NULL },
+  { MEDIAN (u16, 100), 10, MEDIAN (u16, 15) },
+  { MEDIAN (float, 15), 0, NULL },
+  { MEDIAN (float, 100), 10, MEDIAN (float, 15) },
 };
 
 /* A copy of this size moves as many bytes as the filter cannot avoid moving. */
@@ -97,6 +138,10 @@ judge (const Row *row, const GPtrArray *rows)
 
   if (! target->baseline && target->factor > 0)
     limit = row->npp.seconds / target->factor;
+  else if (g_strcmp0 (target->baseline, COPY) == 0)
+    limit = row->copy_seconds * target->factor;
+  else if (g_strcmp0 (target->baseline, MILLISECOND) == 0)
+    limit = 1e-3 * target->factor;
 
   for (guint i = 0; target->baseline && i < rows->len; i++)
     {
@@ -118,8 +163,11 @@ describe_target (const Target *target)
   if (target->factor == 0)
     return g_strdup ("");
 
+  if (g_strcmp0 (target->baseline, MILLISECOND) == 0)
+    return g_strdup_printf ("<= %g ms", target->factor);
+
   if (target->baseline)
-    return g_strdup_printf ("<= %gx %s", target->factor, strrchr (target->baseline, ':') + 1);
+    return g_strdup_printf ("<= %gx %s", target->factor, target->baseline);
 
   return g_strdup_printf (">= %gx NPP", target->factor);
 }

@@ -6,6 +6,9 @@
 #define MIN_RUNS      3
 #define MAX_RUNS      31
 
+/* A run this long is steady enough to need no others. */
+#define LONG_SECONDS 2.0
+
 static int
 compare_seconds (const void *a, const void *b)
 {
@@ -25,8 +28,12 @@ bench_time (BenchRunFunc run, gpointer data, gdouble enough_seconds, GError **er
   gsize   n     = 0;
 
   do
-    if (run (data, error) < 0)
-      return -1;
+    {
+      const gdouble warm_up = run (data, error);
+
+      if (warm_up < 0 || warm_up > LONG_SECONDS)
+        return warm_up;
+    }
   while (g_get_monotonic_time () < warm_at);
 
   while (n < MIN_RUNS || (n < MAX_RUNS && total < enough_seconds))

@@ -12,7 +12,9 @@
 #define DECLARE(name, suffix, parameters) CUresult name##suffix parameters;
 GPUF_CUDA_FUNCTIONS (DECLARE)
 
-static StandIn     stand_in = { .version = 99000, .memory = (gsize) 8 << 30 };
+static const gchar *const card_names[] = { "Stand-in GPU", "Stand-in 9000", "Stand-in 1000" };
+
+static StandIn     stand_in = { .version = 99000, .n_cards = 1, .memory = (gsize) 8 << 30 };
 static GMutex      mutex;
 static GHashTable *kernels;
 static GHashTable *sizes;
@@ -227,14 +229,15 @@ cuGetErrorString (G_GNUC_UNUSED CUresult result, const gchar **text)
 /* NOLINTBEGIN(misc-unused-parameters) */
 ANSWER (cuInit, (guint flags), )
 ANSWER (cuDriverGetVersion, (gint *version), *version = stand_in.version)
-ANSWER (cuDeviceGetCount, (gint *count), *count = 1)
+ANSWER (cuDeviceGetCount, (gint *count), *count = stand_in.n_cards)
 ANSWER (cuDeviceGet, (gint *device, gint ordinal), *device = ordinal)
 ANSWER (cuDeviceGetName, (gchar *name, gint length, gint device),
-        g_strlcpy (name, "Stand-in GPU", (gsize) length))
+        g_strlcpy (name, card_names[device], (gsize) length))
 ANSWER (cuDeviceGetAttribute, (gint *value, gint attribute, gint device),
-        *value = attribute == CU_DEVICE_ATTRIBUTE_CLOCK_RATE ? 1500000 : MULTIPROCESSORS)
+        *value = attribute == CU_DEVICE_ATTRIBUTE_CLOCK_RATE ? 1500000
+                 : device == 1 ? 2 * MULTIPROCESSORS : MULTIPROCESSORS)
 ANSWER (cuDevicePrimaryCtxRetain, (CUcontext *context, gint device),
-        *context = (CUcontext) &stand_in)
+        *context = (CUcontext) &stand_in; stand_in.opened_card = device)
 ANSWER (cuDevicePrimaryCtxRelease_v2, (gint device), g_assert_cmpint (stand_in.n_live, ==, 0))
 ANSWER (cuCtxSetCurrent, (CUcontext context), g_assert_nonnull (context))
 ANSWER (cuModuleLoadData, (CUmodule *module, gconstpointer image),

@@ -110,6 +110,28 @@ __vsadu4 (uint32_t a, uint32_t b)
   return __dp4a (__vabsdiffu4 (a, b), 0x01010101, 0);
 }
 
+template <int kBits, bool kGreater>
+uint32_t
+take_extremes (uint32_t a, uint32_t b)
+{
+  uint32_t result = 0;
+
+  for (uint32_t mask = (1u << kBits) - 1; mask; mask <<= kBits)
+    result |= kGreater ? MAX (a & mask, b & mask) : MIN (a & mask, b & mask);
+  return result;
+}
+
+#define __vmaxu4 take_extremes<8, true>
+#define __vminu4 take_extremes<8, false>
+#define __vmaxu2 take_extremes<16, true>
+#define __vminu2 take_extremes<16, false>
+
+inline void
+__syncwarp ()
+{
+  stand_in_exchange (0);
+}
+
 template <class Value>
 Value
 __shfl_sync (uint32_t, Value value, int lane)
@@ -142,6 +164,25 @@ __ballot_sync (uint32_t, bool vote)
   for (int i = 0; i < 32; i++)
     result |= (uint32_t) votes[i] << i;
   return result;
+}
+
+#define __popc __builtin_popcount
+
+/* Threads change over only at barriers. */
+template <class Value>
+Value
+atomicAdd (Value *address, Value change)
+{
+  const Value before = *address;
+
+  *address += change;
+  return before;
+}
+
+inline float
+__saturatef (float value)
+{
+  return fminf (fmaxf (value, 0.0f), 1.0f);
 }
 
 #include KERNEL_FILE

@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 typedef struct
 {
   gint version;
+  gint n_cards; /* up to 3, of which the second is the strongest */
+  gint opened_card;
 
   /* One call fails with this result: the one with this number, or each one with this name. With
    * `lasting`, so do all later calls, as when a card is lost.

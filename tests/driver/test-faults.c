@@ -227,6 +227,38 @@ test_small_card (void)
   assert_like_cpu (&fixture, 1);
 }
 
+typedef struct
+{
+  const gchar *setting;
+  gint         card; /* -1 for none */
+} Choice;
+
+static const Choice choices[] = {
+  { "gpu", 1 },     { "gpu:0", 0 },     { "gpu:2", 2 },  { "gpu:1000", 2 },
+  { "gpu:gpu", 0 }, { "gpu:stand", 1 }, { "gpu:3", -1 }, { "gpu:4090", -1 },
+};
+
+static void
+test_card_choice (gconstpointer data)
+{
+  const Choice *choice     = data;
+  g_autoptr (GError) error = NULL;
+  Fixture fixture;
+
+  if (! in_subprocess ())
+    return;
+
+  stand_in_get ()->n_cards = 3;
+  g_setenv ("GPU_FILTERS_DEVICE", choice->setting, TRUE);
+  set_up (&fixture, "auto");
+
+  g_assert_cmpint (gpuf_job_run (&fixture.job, NULL, &error), ==, choice->card >= 0);
+  if (error)
+    g_assert_true (g_pattern_match_simple ("*none such*0 (Stand-in GPU), 1 (*", error->message));
+  else
+    g_assert_cmpint (stand_in_get ()->opened_card, ==, choice->card);
+}
+
 static void
 test_small_job_starts_nothing (void)
 {
@@ -350,6 +382,12 @@ main (int argc, char **argv)
       g_autofree gchar *path = g_strconcat ("/driver/refusal/", refusals[i].name, NULL);
 
       g_test_add_data_func (path, &refusals[i], test_refusal);
+    }
+  for (gsize i = 0; i < G_N_ELEMENTS (choices); i++)
+    {
+      g_autofree gchar *path = g_strconcat ("/driver/card/", choices[i].setting, NULL);
+
+      g_test_add_data_func (path, &choices[i], test_card_choice);
     }
   g_test_add_data_func ("/driver/each-call/card-lost", &lost, test_each_call);
   g_test_add_data_func ("/driver/each-call/no-memory", &full, test_each_call);

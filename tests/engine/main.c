@@ -37,6 +37,11 @@ main (int argc, char **argv)
   add_oracle_tests ();
   add_descriptor_tests ();
   add_value_tests ();
+  add_blur_tests ();
+  add_surface_blur_tests ();
+  add_median_tests ();
+  add_denoise_tests ();
+  add_clean_scan_tests ();
   add_geometry_tests ();
   add_file_tests ();
   add_random_tests ();

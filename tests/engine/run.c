@@ -168,14 +168,29 @@ run_resident (const Run *run, Layer *result, GError **error)
          finish (&watch, error);
 }
 
+static const GpufGuide *
+find_guide (const GpufSettings *settings)
+{
+  const gint index = gpuf_filter_find_param (settings->filter, "guide");
+
+  return index < 0 ? NULL : settings->values[index].guide;
+}
+
 gboolean
 run_judge (const Run *run, const Layer *result, GError **error)
 {
-  const GpufRect region    = wanted_region (run);
-  g_auto (GStrv) arguments = oracle_arguments_from_settings (&run->settings);
-  g_autoptr (OracleResult) expected =
-      oracle_run (run->settings.filter->name, (const gchar *const *) arguments, &run->source->image,
-                  &region, error);
+  const GpufRect   region           = wanted_region (run);
+  const GpufGuide *guide            = find_guide (&run->settings);
+  OracleImage      under            = run->source->image;
+  g_auto (GStrv) arguments          = oracle_arguments_from_settings (&run->settings);
+  g_autoptr (OracleResult) expected = NULL;
+
+  if (guide)
+    under = (OracleImage){ guide->format, under.width, under.height, guide->source.pixels,
+                           guide->source.stride };
+
+  expected = oracle_run_guided (run->settings.filter->name, (const gchar *const *) arguments,
+                                &run->source->image, guide ? &under : NULL, &region, error);
 
   return expected && oracle_check (expected, result->image.pixels, result->image.stride, error);
 }

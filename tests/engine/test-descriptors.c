@@ -21,10 +21,11 @@ check_param (const GpufParam *param, const OracleParam *wanted)
   g_assert_cmpstr (param->name, ==, wanted->name);
   g_assert_cmpstr (nicks, ==, wanted->choices ? wanted->choices : "");
   g_assert_cmpint (param->type == GPUF_PARAM_FILE, ==, wanted->is_file);
+  g_assert_cmpint (param->type == GPUF_PARAM_GUIDE, ==, wanted->is_guide);
   g_assert_cmpfloat (param->default_value, ==, wanted->default_value);
   g_assert_true (param->label && param->tooltip);
 
-  if (! wanted->choices && ! wanted->is_file)
+  if (! wanted->choices && ! wanted->is_file && ! wanted->is_guide)
     {
       g_assert_cmpfloat (param->minimum, ==, wanted->minimum);
       g_assert_cmpfloat (param->maximum, ==, wanted->maximum);

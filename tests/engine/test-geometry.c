@@ -8,6 +8,7 @@ check_size (const Fixture *fixture, GpufFormat format, gint width, gint height)
   g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, format, width, height);
   Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = source };
 
+  settings_set_if_present (&run.settings, "search-radius", 3);
   layer_free (run_expecting_oracle (&run));
 }
 
@@ -73,6 +74,7 @@ narrow_run (const Fixture *fixture, const Layer *source)
   Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = source };
 
   settings_set_if_present (&run.settings, "radius", 2);
+  settings_set_if_present (&run.settings, "search-radius", 2);
   return run;
 }
 
@@ -168,6 +170,31 @@ test_preview (const Fixture *fixture)
     }
 }
 
+/* A view's source is a crop of the layer, so its rows start at any address. */
+static void
+test_view_alignments (const Fixture *fixture)
+{
+  const GpufFormat formats[] = { GREY_U8, RGB_U8, { GPUF_TYPE_U16, 1 } };
+
+  for (gsize f = 0; f < G_N_ELEMENTS (formats) && ! fixture->filter->writes_files; f++)
+    {
+      g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, formats[f], 48, 72);
+      Run run                  = narrow_run (fixture, source);
+      g_autoptr (Layer) whole  = run_expecting_success (&run);
+      g_autoptr (Layer) shown  = layer_new (formats[f], 17, 72);
+
+      for (gint x = 20; x < 24; x++)
+        {
+          GError *error = NULL;
+
+          run.region = (GpufRect){ x, 0, 17, 72 };
+          if (run_resident (&run, shown, &error))
+            layer_equals_crop (shown, whole, x, 0, &error);
+          run_report_failure (&run, error);
+        }
+    }
+}
+
 void
 add_geometry_tests (void)
 {
@@ -179,6 +206,7 @@ add_geometry_tests (void)
     }
 
   add_filter_tests (WEIGHT_LIGHT, "strides", test_strides);
+  add_filter_tests (WEIGHT_LIGHT, "view-alignments", test_view_alignments);
   add_backend_test (WEIGHT_LIGHT, "preview", test_preview);
   add_backend_test (WEIGHT_LARGE, "every-radius", test_every_radius);
 }

@@ -47,6 +47,7 @@ test_cancel_midway (const Fixture *fixture)
   Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = source };
 
   settings_set_if_present (&run.settings, "radius", 1);
+  settings_set_if_present (&run.settings, "search-radius", 1);
 
   for (gsize i = 0; i < G_N_ELEMENTS (budgets); i++)
     {

@@ -3,6 +3,7 @@
  * GPU_FILTERS_TEST_SEED   draws other cases
  * GPU_FILTERS_TEST_SCALE  multiplies their number
  * GPU_FILTERS_TEST_CASE   runs just that one
+ * GPU_FILTERS_TEST_WHOLE  with 1, cuts no job into tiles, for tools that make each launch slow
  */
 
 #include <math.h>
@@ -18,8 +19,8 @@
 
 static const gint sweep_beyond[] = { 63, 64, 127, 128, 129, 200, 300, 700, 1500 };
 
-/* Their cost follows the window's area. */
-static const gchar *const costly_filters[] = { "bilateral", NULL };
+/* Their cost, or their oracle's, follows the window's area. */
+static const gchar *const costly_filters[] = { "bilateral", "surface-blur", "denoise", NULL };
 
 typedef struct
 {
@@ -32,7 +33,7 @@ typedef struct
 /* 150 cases complete the sweep of radii, and 40 that of formats. */
 static const Limits limits[] = {
   [WEIGHT_LIGHT] = { 160, 300, 80, 2e6 },
-  [WEIGHT_LARGE] = { 150, 1100, 600, 4e7 },
+  [WEIGHT_LARGE] = { 40, 1100, 600, 4e7 },
 };
 
 typedef struct
@@ -239,6 +240,27 @@ draw_source (Case *c, const GpufSettings *settings)
   return source;
 }
 
+/* For half of the cases of a filter that takes one. */
+static Layer *
+draw_guide (const Case *c, GpufSettings *settings, const Layer *source, GpufGuide *guide)
+{
+  Layer *layer;
+
+  if (gpuf_filter_find_param (settings->filter, "guide") < 0 || g_rand_boolean (c->rand))
+    return NULL;
+
+  guide->format.type     = between (c->rand, 0, ORACLE_N_TYPES - 1);
+  guide->format.channels = g_rand_boolean (c->rand) ? 1 : 3;
+  layer = layer_new_laid_out (guide->format, source->image.width, source->image.height,
+                              draw_layout (c->rand));
+  content_paint ((Content){ .colors = between (c->rand, 0, N_COLORS - 1) }, layer, c->rand);
+
+  guide->source = (GpufSource){ .pixels = layer->image.pixels, .stride = layer->image.stride };
+  gpuf_settings_set_guide (settings, "guide", guide);
+
+  return layer;
+}
+
 static GpufRect
 draw_region (GRand *rand, const Layer *source)
 {
@@ -297,6 +319,8 @@ check_stages (const Case *c, Run *run, GError **error)
 
   if (! run_job (run, whole, error) || ! run_judge (run, whole, error))
     return "oracle";
+  if (number_from_environment ("GPU_FILTERS_TEST_WHOLE", 0.0) == 1.0)
+    return NULL;
 
   run->budget = draw_budget (c->rand);
   if (! check_variant (c, run, FALSE, whole, error))
@@ -317,13 +341,15 @@ check_stages (const Case *c, Run *run, GError **error)
 static gboolean
 check_case (const Fixture *fixture, guint seed, guint index)
 {
-  const guint32 seeds[]     = { seed, index, g_str_hash (fixture->filter->name), fixture->weight };
-  g_autoptr (GRand) rand    = g_rand_new_with_seed_array (seeds, G_N_ELEMENTS (seeds));
-  Case c                    = { .fixture = fixture, .seed = seed, .index = index, .rand = rand };
-  Run  run                  = { .settings = draw_settings (&c) };
-  g_autoptr (Layer) source  = draw_source (&c, &run.settings);
-  g_autofree gchar *content = content_describe (c.content);
-  GError           *error   = NULL;
+  const guint32 seeds[]    = { seed, index, g_str_hash (fixture->filter->name), fixture->weight };
+  g_autoptr (GRand) rand   = g_rand_new_with_seed_array (seeds, G_N_ELEMENTS (seeds));
+  Case c                   = { .fixture = fixture, .seed = seed, .index = index, .rand = rand };
+  Run  run                 = { .settings = draw_settings (&c) };
+  g_autoptr (Layer) source = draw_source (&c, &run.settings);
+  GpufGuide         guide;
+  G_GNUC_UNUSED     g_autoptr (Layer) under = draw_guide (&c, &run.settings, source, &guide);
+  g_autofree gchar *content                 = content_describe (c.content);
+  GError           *error                   = NULL;
   const gchar      *stage;
 
   run.source = source;

@@ -6,11 +6,11 @@ import numpy as np
 import oracle
 import scheme
 import xcf
-from contract import FILTERS, PIXEL_FILTERS, default
+from contract import FILTERS, NO_DRAWABLE, PIXEL_FILTERS, default
 from samples import assert_same_bits, noise, photo
 from tap import cases
 
-INT32, FLOAT, STRING = 0, 3, 4
+INT32, FLOAT, STRING, DRAWABLE = 0, 3, 4, 16
 ALL_SYMBOLS = "(map symbol->string (apply append (oblist)))"
 
 # No value is a default, so one that lands in the wrong place shows.
@@ -21,6 +21,13 @@ UNUSUAL = {
     "canny": [0.8, 30.0, 90.0, "l1", True, "mirror", "stored", "cpu"],
     "local-statistics": [3, "variance", 9.0, "wrap", "stored", "cpu"],
     "adaptive-threshold": ["niblack", 6, -0.3, 2.0, True, "mirror", "stored", "cpu"],
+    "gaussian-blur": [8.5, "wrap", "stored", "cpu"],
+    "unsharp-mask": [2.0, 1.5, 3.0, True, 25.0, "mirror", "stored", "cpu"],
+    "surface-blur": [4, 30.0, "wrap", "stored", "cpu"],
+    "guided": [3, 35.0, NO_DRAWABLE, "mirror", "stored", "cpu"],
+    "median": [2, "square", 30.0, 6.0, "wrap", "stored", "cpu"],
+    "denoise": [20.0, 1, 3, "mirror", "stored", "cpu"],
+    "clean-scan": [9, 220.0, 30.0, False, "wrap", "stored", "cpu"],
 }
 
 
@@ -48,8 +55,9 @@ def test_names_and_types(gimp, name):
     found = [gimp.eval(f"(gimp-procedural-db-proc-arg {procedure} {i})") for i in range(count)]
     assert [row[1] for row in found] == ["run-mode", "image", "drawable", *FILTERS[name]]
     for row, argument in zip(found[3:], FILTERS[name].values(), strict=True):
-        is_float = isinstance(default(argument), float)
-        assert row[0] == (STRING if argument is None else FLOAT if is_float else INT32), row
+        number = FLOAT if isinstance(default(argument), float) else INT32
+        other = DRAWABLE if argument == NO_DRAWABLE else number
+        assert row[0] == (STRING if argument is None else other), row
         if isinstance(argument, list):
             assert re.findall(r"([\w-]+) \((\d)\)", row[2].rpartition("{")[2]) == [
                 (nick, str(index)) for index, nick in enumerate(argument)
@@ -63,6 +71,7 @@ def test_by_position(gimp, name):
     image = gimp.open(source)
     call = gimp.call_text(name, image, gimp.layers(image), arguments)
     gimp.eval(re.sub(r"#:\S+ ", "", call))
+    arguments.pop("guide", None)
     oracle.check(name, source, arguments, gimp.read(image).pixels)
 
 

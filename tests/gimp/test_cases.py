@@ -27,7 +27,7 @@ def test_window_larger_than_the_image(gimp, device):
     assert result.ravel().tolist() == [90, 110, 130]
 
 
-@cases(["bilateral", "box-blur"])
+@cases(["bilateral", "box-blur", "gaussian-blur", "guided", "surface-blur", "denoise"])
 def test_flat_stays_flat_in_linear_light(gimp, name, device):
     source = np.full((70, 70, 3), 128, np.uint8)
     assert_same_bits(gimp.filter(name, source, {"encoding": "linear", "device": device}), source)

@@ -57,6 +57,19 @@ SAVED = {
         "invert": True,
         "encoding": "stored",
     },
+    "gaussian-blur": {"sigma": 1.75, "border": "wrap"},
+    "unsharp-mask": {
+        "sigma": 2.0,
+        "amount": 1.5,
+        "threshold": 2.5,
+        "edge-aware": True,
+        "smoothness": 25.0,
+    },
+    "surface-blur": {"radius": 4, "threshold": 22.5, "border": "mirror"},
+    "guided": {"radius": 3, "smoothness": 35.0, "border": "wrap"},
+    "median": {"radius": 2, "window": "square", "percentile": 30.0, "threshold": 6.0},
+    "denoise": {"strength": 20.0, "patch-radius": 1, "search-radius": 3},
+    "clean-scan": {"radius": 9, "white-point": 220.0, "black-point": 30.0, "keep-color": False},
 }
 
 

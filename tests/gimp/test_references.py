@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from denoise_quality import add_noise, by_scikit_image, psnr
 from samples import assert_same_bits, photo
 from skimage.filters import threshold_niblack, threshold_sauvola
 from tap import cases
@@ -38,3 +39,18 @@ def test_adaptive_threshold(gimp, method, device):
     decided = np.abs(grey - threshold) > 1e-4 * 255
     assert decided.mean() > 0.99
     np.testing.assert_array_equal(result[decided], 255 * (grey > threshold)[decided])
+
+
+@cases([2, 15])
+def test_median(gimp, radius, device):
+    source = photo("coffee")
+    result = gimp.filter("median", source, {"radius": radius, "window": "square", "device": device})
+    assert_same_bits(result, cv2.medianBlur(source, 2 * radius + 1))
+
+
+@cases([("astronaut", 10.0), ("astronaut", 25.0), ("camera", 10.0), ("camera", 25.0)])
+def test_denoise_is_no_worse_than_scikit_image(gimp, name, sigma, device):
+    clean = np.ascontiguousarray(photo(name)[50:350, 100:400])
+    noisy = add_noise(clean, sigma)
+    result = gimp.filter("denoise", noisy, {"strength": sigma, "device": device})
+    assert psnr(clean, result) >= psnr(clean, by_scikit_image(noisy, sigma)) - 0.1

@@ -12,9 +12,16 @@
   X (bilateral)                                                                                    \
   X (box_blur)                                                                                     \
   X (canny)                                                                                        \
+  X (clean_scan)                                                                                   \
+  X (denoise)                                                                                      \
+  X (gaussian_blur)                                                                                \
+  X (guided)                                                                                       \
   X (integral_image)                                                                               \
   X (local_statistics)                                                                             \
-  X (sobel)
+  X (median)                                                                                       \
+  X (sobel)                                                                                        \
+  X (surface_blur)                                                                                 \
+  X (unsharp_mask)
 
 #define ORACLE_DECLARE(name) extern const OracleFilter oracle_##name;
 ORACLE_FILTERS (ORACLE_DECLARE)
@@ -99,7 +106,12 @@ OracleGradient oracle_plane_sobel (const OracleResult *result, const gdouble *pl
 
 /* oracle-window.c: square windows. Nothing is subtracted, so no pixel reaches beyond its own. */
 
-/* These two work in place. */
+/* Merges from[i] into into[i], for rising i. */
+typedef void (*OracleMergeFunc) (gpointer into, gconstpointer from, gsize count);
+
+/* These three work in place. */
+void oracle_window_merge (const OracleResult *result, gpointer plane, gsize cell_size,
+                          OracleMergeFunc merge, gint radius);
 void oracle_window_sums (const OracleResult *result, gdouble *plane, gint radius);
 void oracle_window_wide_sums (const OracleResult *result, OracleWide *plane, gint radius);
 

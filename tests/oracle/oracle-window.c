@@ -4,19 +4,16 @@
 
 #include <string.h>
 
-/* Merges from[i] into into[i], for rising i. */
-typedef void (*MergeFunc) (gpointer into, gconstpointer from, gsize count);
-
 typedef struct
 {
-  guint8    *plane;
-  gsize      cell_size;
-  MergeFunc  merge;
-  GpufBorder border;
-  gint       radius;
-  gint       length;    /* of a line */
-  gsize      cell_step; /* bytes between a line's cells */
-  gsize      line_step;
+  guint8         *plane;
+  gsize           cell_size;
+  OracleMergeFunc merge;
+  GpufBorder      border;
+  gint            radius;
+  gint            length;    /* of a line */
+  gsize           cell_step; /* bytes between a line's cells */
+  gsize           line_step;
 } Pass;
 
 typedef struct
@@ -62,8 +59,9 @@ merge_line (gint line, gpointer data)
     memcpy (cells + i * pass->cell_step, windows + i * size, size);
 }
 
-static void
-merge_windows (const OracleResult *result, gpointer plane, gsize size, MergeFunc merge, gint radius)
+void
+oracle_window_merge (const OracleResult *result, gpointer plane, gsize size, OracleMergeFunc merge,
+                     gint radius)
 {
   const gint width   = result->source.width;
   const gint height  = result->source.height;
@@ -119,13 +117,13 @@ merge_moments (gpointer into, gconstpointer from, gsize count)
 void
 oracle_window_sums (const OracleResult *result, gdouble *plane, gint radius)
 {
-  merge_windows (result, plane, sizeof *plane, merge_sums, radius);
+  oracle_window_merge (result, plane, sizeof *plane, merge_sums, radius);
 }
 
 void
 oracle_window_wide_sums (const OracleResult *result, OracleWide *plane, gint radius)
 {
-  merge_windows (result, plane, sizeof *plane, merge_wide_sums, radius);
+  oracle_window_merge (result, plane, sizeof *plane, merge_wide_sums, radius);
 }
 
 OracleMoments *
@@ -136,7 +134,7 @@ oracle_window_moments (const OracleResult *result, const gdouble *plane, gint ra
   for (gsize i = 0; i < oracle_n_pixels (result); i++)
     moments[i] = (OracleMoments){ 1.0, plane[i], 0.0 };
 
-  merge_windows (result, moments, sizeof *moments, merge_moments, radius);
+  oracle_window_merge (result, moments, sizeof *moments, merge_moments, radius);
   return moments;
 }
 
@@ -171,7 +169,7 @@ oracle_window_magnitudes (const OracleResult *result, gint radius)
 
   /* No integer is larger than white. */
   if (! oracle_type_is_integer (result->source.format.type))
-    merge_windows (result, task.plane, sizeof (gdouble), merge_maxima, radius);
+    oracle_window_merge (result, task.plane, sizeof (gdouble), merge_maxima, radius);
 
   return task.plane;
 }

@@ -46,15 +46,14 @@ add_defaults (GHashTable *arguments, const OracleParam *params)
 {
   for (; params->name; params++)
     {
+      g_auto (GStrv) nicks = params->choices ? g_strsplit (params->choices, "|", -1) : NULL;
       gchar text[G_ASCII_DTOSTR_BUF_SIZE] = "";
 
       if (! params->is_file)
         g_ascii_dtostr (text, sizeof text, params->default_value);
 
       g_hash_table_insert (arguments, (gpointer) params->name,
-                           params->choices
-                               ? g_strndup (params->choices, strcspn (params->choices, "|"))
-                               : g_strdup (text));
+                           g_strdup (nicks ? nicks[(gint) params->default_value] : text));
     }
 }
 
@@ -153,11 +152,20 @@ OracleResult *
 oracle_run (const gchar *filter_name, const gchar *const *arguments, const OracleImage *source,
             const GpufRect *region, GError **error)
 {
+  return oracle_run_guided (filter_name, arguments, source, NULL, region, error);
+}
+
+OracleResult *
+oracle_run_guided (const gchar *filter_name, const gchar *const *arguments,
+                   const OracleImage *source, const OracleImage *guide, const GpufRect *region,
+                   GError **error)
+{
   g_autoptr (OracleResult) result = g_new0 (OracleResult, 1);
 
   result->filter    = oracle_filter_find (filter_name);
   result->arguments = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   result->source    = *source;
+  result->guide     = guide;
   result->region    = region ? *region : (GpufRect){ 0, 0, source->width, source->height };
 
   if (! result->filter)

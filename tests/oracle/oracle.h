@@ -22,8 +22,9 @@ typedef struct
   gdouble      minimum;
   gdouble      maximum;
   gdouble      default_value;
-  const gchar *choices; /* nicks between bars, the default first; NULL for a number or a file */
+  const gchar *choices; /* nicks between bars; NULL for a number or a file */
   gboolean     is_file;
+  gboolean     is_guide;
 } OracleParam;
 
 #define ORACLE_BOOLEAN "false|true"
@@ -48,6 +49,7 @@ struct OracleResult
   const OracleFilter *filter;
   GHashTable         *arguments;
   OracleImage         source; /* its pixels are borrowed */
+  const OracleImage  *guide;  /* borrowed, or NULL */
   GpufRect            region;
   GpufBorder          border;
 
@@ -60,11 +62,14 @@ struct OracleResult
 
 const OracleFilter *oracle_filter_find (const gchar *name);
 
-/* Arguments are "name=value" strings, then NULL; those left out take their defaults, and encoding
- * and device are ignored. The region is NULL for the whole layer.
+/* Arguments are "name=value" strings, then NULL; those left out take their defaults. Device is
+ * ignored, and encoding converts nothing. The region is NULL for the whole layer.
  */
 OracleResult *oracle_run (const gchar *filter_name, const gchar *const *arguments,
                           const OracleImage *source, const GpufRect *region, GError **error);
+OracleResult *oracle_run_guided (const gchar *filter_name, const gchar *const *arguments,
+                                 const OracleImage *source, const OracleImage *guide,
+                                 const GpufRect *region, GError **error);
 void          oracle_result_free (OracleResult *result);
 
 /* Judges the region's pixels, or else the files that the arguments name. The error describes the

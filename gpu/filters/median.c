@@ -1,0 +1,264 @@
+#include <glib/gi18n-lib.h>
+
+#include "gpu/device/cpu.h"
+#include "gpu/device/cuda.h"
+#include "gpu/filters/median-layout.h"
+#include "gpu/gpuf-method.h"
+
+/* The GPU sorts as many patches at a time as fit in this. */
+#define BATCH_BYTES ((gsize) 256 << 20)
+
+enum
+{
+  RADIUS,
+  WINDOW,
+  PERCENTILE,
+  THRESHOLD
+};
+
+enum
+{
+  DISC,
+  SQUARE
+};
+
+static const GpufChoice windows[] = {
+  { "disc", N_ ("Disc") },
+  { "square", N_ ("Square") },
+  { NULL, NULL },
+};
+
+static const GpufParam params[] = {
+  [RADIUS] = {
+    .name    = "radius",
+    .label   = N_ ("R_adius"),
+    .tooltip = N_ ("Specks and lines up to about this wide disappear"),
+    .type    = GPUF_PARAM_INT,
+    .unit    = GPUF_UNIT_PIXELS,
+    GPUF_RANGE (1, GPUF_MEDIAN_MAX_RADIUS, 3),
+    GPUF_SLIDER (1, GPUF_MEDIAN_MAX_RADIUS, 2),
+  },
+  [WINDOW] = {
+    .name     = "window",
+    .label    = N_ ("_Window"),
+    .tooltip  = N_ ("The shape of the area around each pixel"),
+    .type     = GPUF_PARAM_CHOICE,
+    .advanced = TRUE,
+    .choices  = windows,
+  },
+  [PERCENTILE] = {
+    .name    = "percentile",
+    .label   = N_ ("Percen_tile"),
+    .tooltip = N_ ("50 takes the middle tone; less spreads the dark areas, and more the light ones"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .digits  = 1,
+    GPUF_RANGE (0, 100, 50),
+    GPUF_SLIDER (0, 100, 1),
+  },
+  [THRESHOLD] = {
+    .name    = "threshold",
+    .label   = N_ ("Thr_eshold"),
+    .tooltip = N_ ("Change only pixels that stand out by more than this, to remove dust and "
+                   "keep the grain"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (0, 255, 0),
+    GPUF_SLIDER (0, 255, 2),
+  },
+};
+
+static gint
+get_reach (const GpufSettings *settings)
+{
+  return gpuf_integer (settings, RADIUS);
+}
+
+static void
+launch (GpufRun *run, const gchar *kernel, gconstpointer args, gsize n_items, guint item_threads,
+        gdouble cost)
+{
+  const GpufCudaStep step = {
+    .module       = "median",
+    .kernel       = kernel,
+    .args         = args,
+    .n_items      = n_items,
+    .item_threads = item_threads,
+    .cost         = cost,
+  };
+
+  gpuf_cuda_run (run, &step);
+}
+
+/* A kernel that comes in one version for each type, with a thread for each item. */
+static void
+launch_typed (GpufRun *run, const gchar *kernel, GpufType type, gconstpointer args, gsize n_items,
+              gdouble cost)
+{
+  static const gchar *const types[] = { "U8", "U16", "FLOAT", "HALF", "U32" };
+  g_autofree gchar         *name    = g_strconcat (kernel, "_", types[type], NULL);
+
+  launch (run, name, args, n_items, 1, cost);
+}
+
+static gsize
+count_words (const GpufMedianPlanes *planes, GpufType type)
+{
+  return (gsize) planes->samples * (gsize) planes->bands * (gsize) gpuf_type_size (type) * 8;
+}
+
+static GpufMedianPlanes
+alloc_planes (GpufRun *run, GpufFormat format, gint width, gint bands)
+{
+  GpufMedianPlanes planes = { NULL, gpuf_round_up (width, 4) * format.channels, bands };
+
+  planes.words =
+      (guint32 *) gpuf_run_alloc (run, count_words (&planes, format.type) * sizeof (guint32));
+  return planes;
+}
+
+static void
+rank_in_planes (GpufRun *run, const GpufMedian *median)
+{
+  const GpufImage *dst    = &median->tile.dst;
+  const GpufType   type   = dst->format.type;
+  const gint       radius = median->radius;
+  const gint       bands  = gpuf_div_up (dst->height, GPUF_MEDIAN_BAND);
+
+  /* The keys start at a multiple of four pixels of src, so that they are read as whole words. */
+  const gint margin = median->tile.x - gpuf_div_down (median->tile.x - radius, 4) * 4;
+
+  g_autofree gchar *select  = g_strdup_printf ("%s_%d", median->square ? "square" : "disc", radius);
+  GpufMedianPlanesArgs args = { .median = *median, .margin = margin };
+
+  args.keys  = alloc_planes (run, dst->format, margin + dst->width + radius, bands + 1);
+  args.found = alloc_planes (run, dst->format, dst->width, bands);
+
+  launch_typed (run, "slice", type, &args, count_words (&args.keys, type) / GPUF_MEDIAN_BAND, 900);
+  launch (run, select, &args,
+          (gsize) dst->width * (gsize) gpuf_colors (dst->format.channels) * (gsize) bands, 1,
+          (10.0 * median->area + 60.0) * 8 * gpuf_type_size (type));
+  launch_typed (run, "join", type, &args, count_words (&args.found, type) / GPUF_MEDIAN_BAND, 900);
+}
+
+/* Larger patches sort less halo, but their bins take longer to search. */
+static GpufMedianPatchArgs
+lay_out_patches (const GpufMedian *median)
+{
+  const GpufImage    *dst  = &median->tile.dst;
+  const gint          side = median->radius <= 40 ? GPUF_MEDIAN_STRIP : 2 * GPUF_MEDIAN_STRIP;
+  const gsize         unit = (gsize) GPUF_MEDIAN_BINS * GPUF_MEDIAN_GROUP;
+  GpufMedianPatchArgs args = {
+    .median = *median,
+    .width  = gpuf_round_up (dst->width, GPUF_MEDIAN_STRIP),
+    .height = dst->height,
+    .run    = MAX (3 * median->radius, 64),
+  };
+
+  if (dst->format.type != GPUF_TYPE_U8)
+    {
+      args.width  = MIN (args.width, side);
+      args.height = args.run = gpuf_div_up (dst->height, gpuf_div_up (dst->height, side));
+    }
+
+  args.size =
+      (gsize) (args.width + 2 * median->radius) * (gsize) (args.height + 2 * median->radius);
+  args.size     = (args.size + unit - 1) / unit * unit;
+  args.bin_size = (gint) (args.size / GPUF_MEDIAN_BINS);
+
+  return args;
+}
+
+static void
+rank_in_patches (GpufRun *run, const GpufMedian *median)
+{
+  const GpufImage    *dst    = &median->tile.dst;
+  const GpufType      type   = dst->format.type;
+  GpufMedianPatchArgs args   = lay_out_patches (median);
+  const gsize         pixels = (gsize) args.width * (gsize) gpuf_round_up (args.height, 4);
+  const gsize         blocks =
+      (gsize) (args.width / GPUF_MEDIAN_STRIP) * (gsize) gpuf_div_up (args.height, args.run);
+  const gsize n_patches = (gsize) gpuf_div_up (dst->width, args.width) *
+                          (gsize) gpuf_div_up (dst->height, args.height) *
+                          (gsize) gpuf_colors (dst->format.channels);
+  gsize batch = n_patches;
+
+  if (type != GPUF_TYPE_U8)
+    {
+      const gsize lists = 2 * args.size * sizeof *args.items;
+      const gsize bytes = lists + args.size * sizeof *args.bins + pixels * sizeof *args.found;
+
+      batch      = MIN (n_patches, BATCH_BYTES / bytes);
+      args.items = (GpufMedianItem *) gpuf_run_alloc (run, batch * lists);
+      args.found = (guint32 *) gpuf_run_alloc (run, batch * pixels * sizeof *args.found);
+    }
+  args.bins = (guint16 *) gpuf_run_alloc (run, batch * args.size * sizeof *args.bins);
+
+  for (; args.first < n_patches; args.first += (guint) batch)
+    {
+      const gsize count = MIN (batch, n_patches - args.first);
+
+      launch_typed (run, "gather", type, &args, count * args.size / GPUF_MEDIAN_GROUP, 500);
+      if (type != GPUF_TYPE_U8)
+        launch (run, "sort", &args, count, GPUF_BLOCK,
+                800.0 * args.bin_size * gpuf_type_size (type));
+      launch (run, "slide", &args, count * blocks, GPUF_BLOCK,
+              3.0 * median->area + MIN (args.run, args.height) * (12.0 * median->radius + 100.0));
+      if (type != GPUF_TYPE_U8)
+        launch_typed (run, "pick", type, &args, count * pixels, 200.0 + 10.0 * args.bin_size);
+    }
+}
+
+static guint32
+get_threshold (const GpufSettings *settings, GpufType type)
+{
+  const gdouble levels = gpuf_number (settings, THRESHOLD);
+  const guint32 white  = G_MAXUINT32 >> (32 - 8 * gpuf_type_size (type));
+
+  if (gpuf_median_sign (type) != 0)
+    return gpuf_float_bits ((gfloat) fabs (levels / 255.0));
+
+  return (guint32) (levels * (white / 255.0));
+}
+
+static void
+apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
+{
+  const gint    radius   = gpuf_integer (settings, RADIUS);
+  const gdouble fraction = gpuf_number (settings, PERCENTILE) / 100.0;
+
+  GpufMedian median = {
+    .tile      = *tile,
+    .radius    = radius,
+    .square    = gpuf_integer (settings, WINDOW) == SQUARE,
+    .fraction  = (guint64) ldexp (fraction, GPUF_MEDIAN_FRACTION_BITS) + 2,
+    .threshold = get_threshold (settings, tile->src.format.type),
+  };
+
+  for (gint i = -radius; i <= radius; i++)
+    {
+      const gint extent = median.square ? radius : (gint) sqrt (radius * radius - i * i);
+
+      median.extent[radius + i] = (guint8) extent;
+      median.area += 2 * extent + 1;
+    }
+
+  if (! gpuf_run_is_gpu (run))
+    GPUF_CPU_BEST (gpuf_median_cpu) (run, &median);
+  else if (median.area <= GPUF_MEDIAN_PLANES_AREA)
+    rank_in_planes (run, &median);
+  else
+    rank_in_patches (run, &median);
+}
+
+const GpufFilter gpuf_median_filter = {
+  .name       = "median",
+  .title      = N_ ("Median"),
+  .menu_label = N_ ("_Median..."),
+  .blurb      = N_ ("Remove dust, scratches and specks, and keep edges sharp"),
+  .help       = N_ ("Replaces each color of a pixel with the median of its neighbors, or another "
+                          "percentile. With a threshold, only pixels that stand out are replaced."),
+  .alpha      = GPUF_ALPHA_WEIGHT,
+  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .any_type = TRUE },
+  GPUF_OWN_PARAMS (params),
+};
