@@ -34,4 +34,4 @@ WINDOW (square, 3, true, 49)
 WINDOW (square, 4, true, 81)
 
 GPUF_KERNEL (sort, GpufMedianPatchArgs, GPUF_BLOCK, 4, sort_patch)
-GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, 5, slide_strip)
+GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, 4, slide_strip)
