@@ -40,7 +40,8 @@ typedef enum
   GPUF_ALPHA_CHANNEL     /* alpha is a channel like any other */
 } GpufAlphaPolicy;
 
-/* The engine filters the numbers that it is given: its caller converts them to this. */
+/* The engine filters the numbers that it is given: its caller converts them, and then tells it
+ * whether they are perceptual or linear. */
 typedef enum
 {
   GPUF_ENCODING_PERCEPTUAL,

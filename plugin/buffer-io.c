@@ -293,6 +293,14 @@ write_rect (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer d
                                  rect, (guint8 *) pixels, stride);
 }
 
+static GpufEncoding
+get_true_encoding (const Babl *format)
+{
+  return resolve_curve (curve_of_format (format), babl_format_get_space (format)) == CURVE_LINEAR
+             ? GPUF_ENCODING_LINEAR
+             : GPUF_ENCODING_PERCEPTUAL;
+}
+
 void
 gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job)
 {
@@ -301,6 +309,9 @@ gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job)
 
   find_engine_type (io->working, &job->format.type);
   job->format.channels = babl_format_get_n_components (io->working);
+
+  if (job->settings.filter && ! job->settings.filter->writes_files)
+    gpuf_settings_set (&job->settings, gpuf_encoding_param.name, get_true_encoding (io->working));
 
   job->width  = io->layer.width;
   job->height = io->layer.height;

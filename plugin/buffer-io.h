@@ -35,8 +35,9 @@ const Babl *gpuf_working_format (const Babl *stored, GpufEncoding encoding);
 /* The same bytes, taken as encoded by the space's own tone curve. */
 const Babl *gpuf_format_in_space (const Babl *format, const Babl *space);
 
-/* Sets the job's format, size, source and sink. The io must outlive the job's run. Tiles are
- * copied on GEGL's threads, but only while the job's own thread waits for them.
+/* Sets the job's format, size, source and sink, and its encoding to what the working numbers are.
+ * The io must outlive the job's run. Tiles are copied on GEGL's threads, but only while the job's
+ * own thread waits for them.
  */
 void gpuf_buffer_io_connect (GpufBufferIo *io, GpufJob *job);
 

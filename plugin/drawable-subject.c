@@ -56,7 +56,8 @@ gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
       reader->working =
           gpuf_working_format (stored, gpuf_drawable_get_encoding (drawable, &job.settings));
       gpuf_buffer_io_connect (reader, &job);
-      subject->pixels[i] = (GpufSubjectPixels){ reader->working, job.format, job.source };
+      subject->pixels[i] = (GpufSubjectPixels){ reader->working, job.format, job.source,
+                                                gpuf_settings_get_encoding (&job.settings) };
     }
 
   subject->width     = job.width;

@@ -191,6 +191,9 @@ start_work (GpufRenderer *renderer, gboolean original)
        .transform = renderer->transform ? g_object_ref (renderer->transform) : NULL,
        .surface   = take_surface (renderer, &renderer->wish.view.rect),
   };
+  gpuf_settings_set (
+      &renderer->work.settings, gpuf_encoding_param.name,
+      renderer->subject->pixels[gpuf_settings_get_encoding (&renderer->wish.settings)].encoding);
   gpuf_settings_set_guide_pixels (&renderer->work.settings,
                                   gpuf_loader_get_guide (renderer->loader));
 

@@ -9,9 +9,10 @@
 
 typedef struct
 {
-  const Babl *babl;
-  GpufFormat  format;
-  GpufSource  source; /* a callback */
+  const Babl  *babl;
+  GpufFormat   format;
+  GpufSource   source;   /* a callback */
+  GpufEncoding encoding; /* what these numbers are, whatever was asked for */
 } GpufSubjectPixels;
 
 /* What the settings name as a guide, with a callback that lasts until the next call. */

@@ -244,10 +244,10 @@ class Gimp:
         """The id of the plug-in that this GIMP is running now."""
         for stat in Path("/proc").glob("[0-9]*/stat"):
             try:
-                session = int(stat.read_text().rpartition(")")[2].split()[3])
-                words = stat.with_name("cmdline").read_text().split("\0")
+                session = int(stat.read_bytes().rpartition(b")")[2].split()[3])
+                words = stat.with_name("cmdline").read_bytes().split(b"\0")
             except OSError:
                 continue
-            if session == self.process.pid and any(w.endswith("/gpu-filters") for w in words):
+            if session == self.process.pid and any(w.endswith(b"/gpu-filters") for w in words):
                 return int(stat.parent.name)
         return None

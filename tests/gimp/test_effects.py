@@ -144,8 +144,11 @@ def test_equals_the_procedure(gimp, name, _title, storage, device):
     # GIMP and its plug-ins may get different code from babl for one tone curve.
     if encoding == "stored" or (encoding, curve) == ("perceptual", "non-linear"):
         assert_same_bits(got.pixels, wanted.pixels)
+    elif name in ("canny", "adaptive-threshold"):
+        # That tips the odd comparison, and a chain of edges with it.
+        assert (np.abs(to_unit(got.pixels) - to_unit(wanted.pixels)) > 0.01).mean() < 0.002
     else:
-        assert_accurate(got.pixels, to_unit(wanted.pixels))
+        assert_accurate(got.pixels, to_unit(wanted.pixels), gamma_curve=gamma is not None)
     assert got.layers[0].offset == (7, -20)
     assert {chunk.on_gpu for chunk in chunks} == {device == "gpu"}
     assert sum(chunk.pixels for chunk in chunks) == SIZE[0] * SIZE[1]
@@ -278,3 +281,12 @@ def test_gegl_example(gimp):
     environment = {**os.environ, "XDG_DATA_HOME": str(profile().parent / ".local" / "share")}
     subprocess.run([*GEGL, *words[1:]], env=environment, check=True, capture_output=True)
     check_example(read_png(gimp.folder / "out.png"))
+
+
+@cases(["perceptual", "linear", "stored"])
+def test_clean_scan_knows_linear_paper(gimp, encoding):
+    """Paper in shadow, at level 100, is 32 in linear light: as a perceptual level, that is ink."""
+    page = xcf.Image([xcf.Layer(np.full((40, 40, 1), 0.127, np.float32))], curve="linear")
+    assert gimp.filter_image("clean-scan", page, {"encoding": encoding}).pixels.min() >= 1
+    if gimp.is_3:
+        assert merged(gimp, "clean-scan", page, {"encoding": encoding}).pixels.min() >= 1
