@@ -13,11 +13,12 @@ from user import write_program
 
 
 def test_chain_with_either_decimal_mark(user):
-    """Also tables, switches, and an existing file that is to be replaced."""
+    """Also tables, switches, a filter with a guide, and a file that is to be replaced."""
     paths = user.make_files("chain", {"a.png": p.plain()})
     (user.folder / paths[0]).chmod(0o600)
     words = "apply box-blur --radius=1 --then integral-image --then sobel --gain 0,5 --grayscale"
-    words += " --then local-statistics --gain 1.5 --radius 2 --border wrap --device cpu"
+    words += " --then local-statistics --gain 1.5 --radius 2 --border wrap"
+    words += " --then guided --radius 2 --device cpu"
     german = german_environment(user.folder)
     done = user.run(*words.split(), "-q", "--overwrite", "-o", "chain", *paths, **german)
     assert done.stdout + done.stderr == ""
@@ -28,9 +29,10 @@ def test_chain_with_either_decimal_mark(user):
 
     blurred = step("box-blur", p.RGB, {"radius": 1})
     edges = step("sobel", blurred, {"gain": 0.5, "grayscale": True})
-    wanted = step("local-statistics", edges, {"gain": 1.5, "radius": 2, "border": "wrap"})
+    spread = step("local-statistics", edges, {"gain": 1.5, "radius": 2, "border": "wrap"})
+    wanted = step("guided", spread, {"radius": 2})
     folder = user.folder / "chain"
-    assert np.abs(p.read(folder / "a.png")[0].astype(int) - wanted).max() <= 1
+    assert np.abs(p.read(folder / "a.png")[0].astype(int) - wanted).max() <= 2
     assert (folder / "a.png").stat().st_mode & 0o777 == 0o600
     tables = {"sum-file": folder / "a-sum.npy", "squares-file": folder / "a-squares.npy"}
     oracle.check_files("integral-image", blurred, tables)

@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 
 import pictures as p
+from tap import Skip
 from user import write_program
 
 
@@ -65,6 +66,14 @@ def test_card_that_cannot_be_used(user):
     text = user.run("doctor", "--gimp=true", status=1, PATH=path, GPU_FILTERS_DRIVER="/no").stdout
     assert finds(text, "ok nvidia-smi: NVIDIA GeForce GTX 1060, with driver 550.1")
     assert finds(text, "PROBLEM GPU: .*(without CUDA|No NVIDIA driver).* Install")
+
+
+def test_gpu_matches_cpu(user):
+    if not (driver := os.environ.get("GPUF_TEST_STAND_IN")):
+        raise Skip("this build has no kernels")
+    text = user.run("doctor", "--gimp=true", status=1, GPU_FILTERS_DRIVER=driver).stdout
+    assert finds(text, r"ok GPU: .+, with a driver for CUDA \d+\.\d")
+    assert finds(text, "ok GPU: A small run of each filter matches the CPU")
 
 
 def test_stale_build_does_not_stop_gimp(user):
