@@ -141,15 +141,19 @@ process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const 
   return TRUE;
 }
 
-/* The plug-in loads this module too, and has by then found the translations beside itself. */
+/* The plug-in loads this module too, and has by then found the translations beside itself. The
+ * archive's installer leaves a copy, since a build cannot know where GIMP's folder will be.
+ */
 static void
 find_translations (void)
 {
-  const gchar *bound   = bindtextdomain (GETTEXT_PACKAGE, NULL);
-  const gchar *unbound = bindtextdomain (GETTEXT_PACKAGE "-unbound", NULL);
+  const gchar      *bound   = bindtextdomain (GETTEXT_PACKAGE, NULL);
+  const gchar      *unbound = bindtextdomain (GETTEXT_PACKAGE "-unbound", NULL);
+  g_autofree gchar *copy = g_build_filename (g_get_user_data_dir (), "gpu-filters", "locale", NULL);
 
   if (g_strcmp0 (bound, unbound) == 0)
-    bindtextdomain (GETTEXT_PACKAGE, GPUF_LOCALE_FOLDER);
+    bindtextdomain (GETTEXT_PACKAGE,
+                    g_file_test (copy, G_FILE_TEST_IS_DIR) ? copy : GPUF_LOCALE_FOLDER);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
 }
 

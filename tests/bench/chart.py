@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-LEFT, DECADE, TOP, ROW = 250, 190, 56, 22
-TICKS = (1, 2, 5, 10, 20, 50, 100)
-SHOWN = ("radius", "method")
+LEFT, DECADE, TOP, ROW = 270, 125, 56, 22
+TICKS = (1, 3, 10, 30, 100, 300, 1000)
+SHOWN = ("radius", "method", "sigma")
 
 
 def describe(case: str) -> str:

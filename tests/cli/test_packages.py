@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import sys
 
 import pictures as p
 from tap import Skip
+from test_cases import german_environment
 from user import BUILD, ROOT, write_program
 
 
@@ -27,6 +29,19 @@ def install_from_archive(user):
 
     user.findings = user.call("un packed/install").stdout
     shutil.rmtree(user.folder / "un packed")
+
+
+def test_operations_find_their_translations(user):
+    script = """if True:
+        import ctypes, locale
+        locale.setlocale(locale.LC_ALL, "")
+        gegl = ctypes.CDLL("libgegl-0.4.so.0", ctypes.RTLD_GLOBAL)
+        gegl.gegl_init(None, None)
+        gegl.gegl_operation_get_key.restype = ctypes.c_char_p
+        print(gegl.gegl_operation_get_key(b"gpu-filters:sobel", b"title").decode())
+    """
+    german = german_environment(user.folder, "UTF-8")
+    assert user.call(sys.executable, "-c", script, **german).stdout == "Sobel-Kanten\n"
 
 
 def test_uninstall(user):

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <sys/resource.h>
+
 #include "tests/engine/harness.h"
 
 #define MISSING_DRIVER "/nonexistent/libcuda.so.1"
@@ -181,6 +183,41 @@ check_without_driver (void)
   g_assert_cmpstr (run.report.why_not_gpu, !=, "");
 }
 
+/* Its bitmaps fit in the limit, but not what links them, which it needs last. */
+static void
+test_canny_refuses_at_once (void)
+{
+  const struct rlimit limit            = { (rlim_t) 6 << 30, (rlim_t) 6 << 30 };
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error             = NULL;
+  const GpufJob job                    = {
+                       .settings    = fixture_settings (&(Fixture){ .device = GPUF_DEVICE_CPU }, "canny"),
+                       .format      = GREY_U8,
+                       .width       = 100000,
+                       .height      = 50000,
+                       .source      = { .read = cancel_on_read, .data = cancellable },
+                       .sink        = { .write = cancel_on_write, .data = cancellable },
+                       .cancellable = cancellable,
+  };
+
+#ifdef __SANITIZE_ADDRESS__
+  g_test_skip ("AddressSanitizer needs all of the address space");
+  return;
+#endif
+
+  if (! g_test_subprocess ())
+    {
+      g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+      g_test_trap_assert_passed ();
+      return;
+    }
+
+  g_assert_cmpint (setrlimit (RLIMIT_AS, &limit), ==, 0);
+  g_assert_false (gpuf_job_run (&job, NULL, &error));
+  g_assert_error (error, GPUF_ERROR, GPUF_ERROR_MEMORY);
+  g_assert_true (g_pattern_match_simple ("*needs 10.0*GB more*", error->message));
+}
+
 /* The driver is opened once in a process, so this needs a new one. */
 static void
 test_no_gpu (void)
@@ -203,5 +240,6 @@ add_error_tests (void)
   add_filter_tests (WEIGHT_LIGHT, "bad-values", test_bad_values);
   add_backend_test (WEIGHT_LIGHT, "bad-geometry", test_bad_geometry);
   add_backend_test (WEIGHT_LIGHT, "no-memory", test_no_memory);
+  g_test_add_func ("/host/canny-refuses-at-once", test_canny_refuses_at_once);
   g_test_add_func ("/host/no-gpu", test_no_gpu);
 }

@@ -33,10 +33,13 @@ endforeach
 if gimp_version == '3'
   round_trip = executable('round-trip', 'round-trip.c', dependencies: dependency('gimp-3.0'))
 
-  benchmark('in-gimp', system_python,
-    args: files('bench.py'),
-    env: gimp_test_env + {'GPUF_TEST_BASELINE': round_trip.full_path()},
-    depends: [plug_in, gegl_module, round_trip, oracle_check],
-    verbose: true,
-    timeout: 3600)
+  foreach name, script : {'in-gimp': 'bench', 'peers': 'bench_peers',
+                          'denoise-quality': 'denoise_quality'}
+    benchmark(name, system_python,
+      args: files(script + '.py'),
+      env: gimp_test_env + {'GPUF_TEST_BASELINE': round_trip.full_path()},
+      depends: [plug_in, gegl_module, round_trip, oracle_check],
+      verbose: true,
+      timeout: 3600)
+  endforeach
 endif
