@@ -32,8 +32,9 @@ test_faults = executable('test-faults', 'test-faults.c',
 test('faults', test_faults,
   args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)
 
+# Emulation is slow, so this is a sample of what a card runs.
 test('emulated-kernels', test_engine,
-  args: ['--tap', '-p', '/gpu'],
+  args: ['--tap', '-p', '/gpu', '-s', '/gpu/values/sixteen-bit-sums'],
   env: stand_in_env + {'GPU_FILTERS_REQUIRE_GPU': '1', 'GPU_FILTERS_CHECK_MEMORY': '1',
-                       'GPU_FILTERS_TEST_SCALE': '0.25'},
+                       'GPU_FILTERS_TEST_SCALE': '0.25', 'GPU_FILTERS_TEST_WHOLE': '1'},
   depends: stand_in, protocol: 'tap', suite: 'driver', timeout: 1200)

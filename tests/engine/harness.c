@@ -53,6 +53,16 @@ run_entry (gconstpointer data)
     g_free (fixture.paths[i]);
 }
 
+/* These mostly repeat light tests on larger pictures, and take too long for CI. */
+static const gchar *
+get_prefix (Weight weight, const gchar *name)
+{
+  static const gchar *const slow[] = { "cancel-midway", "every-radius", "huge/one-piece",
+                                       "random",        "tiles",        NULL };
+
+  return weight == WEIGHT_LIGHT ? "" : g_strv_contains (slow, name) ? "/slow" : "/large";
+}
+
 static void
 add_entries (Weight weight, const gchar *name, const GpufFilter *filter, BackendTest test)
 {
@@ -61,9 +71,9 @@ add_entries (Weight weight, const gchar *name, const GpufFilter *filter, Backend
   for (gsize i = 0; i < G_N_ELEMENTS (devices); i++)
     {
       const Entry entry = { { .device = devices[i], .weight = weight, .filter = filter }, test };
-      g_autofree gchar *path = g_strconcat (weight == WEIGHT_LARGE ? "/large" : "",
-                                            devices[i] == GPUF_DEVICE_GPU ? "/gpu/" : "/cpu/", name,
-                                            filter ? "/" : "", filter ? filter->name : "", NULL);
+      g_autofree gchar *path =
+          g_strconcat (get_prefix (weight, name), devices[i] == GPUF_DEVICE_GPU ? "/gpu/" : "/cpu/",
+                       name, filter ? "/" : "", filter ? filter->name : "", NULL);
 
       g_test_add_data_func_full (path, g_memdup2 (&entry, sizeof entry), run_entry, g_free);
     }

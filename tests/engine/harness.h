@@ -11,7 +11,7 @@
 typedef enum
 {
   WEIGHT_LIGHT, /* at /cpu/NAME and /gpu/NAME */
-  WEIGHT_LARGE  /* at /large/cpu/NAME and /large/gpu/NAME */
+  WEIGHT_LARGE  /* the same under /large, or for a few under /slow */
 } Weight;
 
 typedef struct

@@ -27,14 +27,16 @@ foreach part : ['host', 'cpu', 'gpu']
 endforeach
 
 # The test cpu has the widest level that this machine runs.
-foreach level : ['baseline', 'avx2']
+foreach level : cpu_levels.keys().length() > 1 ? ['baseline', 'avx2'] : []
   test('cpu-' + level, test_engine, args: ['--tap', '-p', '/cpu/random'],
     env: {'GPU_FILTERS_CPU': level},
     protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 
-# Leave these out with --no-suite large.
+# --no-suite large leaves out both.
 foreach part : ['cpu', 'gpu']
-  test('large-' + part, test_engine, args: ['--tap', '-p', '/large/' + part],
-    protocol: 'tap', suite: ['engine', 'large'], timeout: 3600)
+  foreach weight, suites : {'large': ['large'], 'slow': ['large', 'slow']}
+    test(weight + '-' + part, test_engine, args: ['--tap', '-p', '/@0@/@1@'.format(weight, part)],
+      protocol: 'tap', suite: ['engine'] + suites, timeout: 3600)
+  endforeach
 endforeach

@@ -165,6 +165,8 @@ graph_check (const Graph *graph, const GpufSettings *settings, gint side, gint t
 
   gegl_buffer_get (graph->input, layer, 1.0, NULL, source, (gint) stride, GEGL_ABYSS_NONE);
   gpuf_settings_set_choice (&job.settings, "device", "cpu");
+  if (babl_get_model_flags (gegl_buffer_get_format (graph->input)) & BABL_MODEL_FLAG_LINEAR)
+    gpuf_settings_set_choice (&job.settings, "encoding", "linear");
   g_assert_true (gpuf_job_run (&job, NULL, NULL));
 
   render_in_chunks (graph, side, got, stride);

@@ -91,6 +91,14 @@ def assert_same_bits(got: np.ndarray, wanted: np.ndarray) -> None:
     np.testing.assert_array_equal(got.view(f"u{got.itemsize}"), wanted.view(f"u{got.itemsize}"))
 
 
+def assert_same_but_for_babl(got: np.ndarray, wanted: np.ndarray) -> None:
+    """babl picks a tone curve's code by timing it, so two processes may round differently.
+
+    That tips the odd comparison, and a chain of edges with it.
+    """
+    assert (np.abs(to_unit(got) - to_unit(wanted)) > 1e-4).mean() < 0.002
+
+
 def assert_same_image(got: xcf.Image, wanted: xcf.Image) -> None:
     def arrays(image: xcf.Image) -> list[np.ndarray]:
         masks = [layer.mask for layer in image.layers if layer.mask is not None]

@@ -7,7 +7,7 @@ import oracle
 import scheme
 import xcf
 from contract import FILTERS, NO_DRAWABLE, PIXEL_FILTERS, default
-from samples import assert_same_bits, noise, photo
+from samples import assert_same_but_for_babl, noise, photo
 from tap import cases
 
 INT32, FLOAT, STRING, DRAWABLE = 0, 3, 4, 16
@@ -83,7 +83,8 @@ def test_defaults(gimp, name):
     image = gimp.open(source)
     gimp.eval(gimp.call_text(name, image, gimp.layers(image), {}, "RUN-WITH-LAST-VALS"))
     spelled_out = {key: default(argument) for key, argument in FILTERS[name].items()}
-    assert_same_bits(gimp.read(image).pixels, gimp.filter_image(name, source, spelled_out).pixels)
+    wanted = gimp.filter_image(name, source, spelled_out)
+    assert_same_but_for_babl(gimp.read(image).pixels, wanted.pixels)
 
 
 def test_report_line(gimp, device):

@@ -21,6 +21,7 @@ from samples import (
     PHOTOS,
     assert_accurate,
     assert_same_bits,
+    assert_same_but_for_babl,
     gamma_profile,
     noise,
     photo,
@@ -145,8 +146,7 @@ def test_equals_the_procedure(gimp, name, _title, storage, device):
     if encoding == "stored" or (encoding, curve) == ("perceptual", "non-linear"):
         assert_same_bits(got.pixels, wanted.pixels)
     elif name in ("canny", "adaptive-threshold"):
-        # That tips the odd comparison, and a chain of edges with it.
-        assert (np.abs(to_unit(got.pixels) - to_unit(wanted.pixels)) > 0.01).mean() < 0.002
+        assert_same_but_for_babl(got.pixels, wanted.pixels)
     else:
         assert_accurate(got.pixels, to_unit(wanted.pixels), gamma_curve=gamma is not None)
     assert got.layers[0].offset == (7, -20)
