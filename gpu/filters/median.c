@@ -118,6 +118,45 @@ alloc_planes (GpufRun *run, GpufFormat format, gint width, gint bands)
 }
 
 static void
+select_in_words (GpufRun *run, const GpufMedianPlanesArgs *args)
+{
+  const GpufMedian *median = &args->median;
+  const GpufImage  *dst    = &median->tile.dst;
+  g_autofree gchar *kernel =
+      g_strdup_printf ("%s_%d", median->square ? "square" : "disc", median->radius);
+
+  launch (run, kernel, args,
+          (gsize) dst->width * (gsize) gpuf_colors (dst->format.channels) *
+              (gsize) args->found.bands,
+          1, (10.0 * median->area + 60.0) * 8 * gpuf_type_size (dst->format.type));
+}
+
+static void
+select_by_masks (GpufRun *run, GpufMedianPlanesArgs *args)
+{
+  const GpufMedian *median   = &args->median;
+  const GpufImage  *dst      = &median->tile.dst;
+  const gint        most     = median->radius | 3;
+  const gint        pixels   = GPUF_MEDIAN_MASK_PIXELS (most);
+  const gint        per_word = GPUF_MEDIAN_MASK_COLUMNS (most);
+  g_autofree gchar *kernel   = g_strdup_printf ("masks_%d", most);
+
+  for (gint i = 0; i <= 2 * median->radius; i++)
+    {
+      const gint    extent = median->extent[i];
+      const guint32 rows   = ((2u << 2 * extent) - 1) << (median->radius - extent);
+
+      for (gint start = 0; start < per_word; start++)
+        args->masks[start][(start + i) / per_word] |= rows << (start + i) % per_word * 16;
+    }
+
+  launch (run, kernel, args,
+          (gsize) gpuf_div_up (dst->width, pixels) * (gsize) gpuf_colors (dst->format.channels) *
+              (gsize) args->found.bands,
+          GPUF_WARP, 500.0 * 8 * gpuf_type_size (dst->format.type));
+}
+
+static void
 rank_in_planes (GpufRun *run, const GpufMedian *median)
 {
   const GpufImage *dst    = &median->tile.dst;
@@ -128,16 +167,16 @@ rank_in_planes (GpufRun *run, const GpufMedian *median)
   /* The keys start at a multiple of four pixels of src, so that they are read as whole words. */
   const gint margin = median->tile.x - gpuf_div_down (median->tile.x - radius, 4) * 4;
 
-  g_autofree gchar *select  = g_strdup_printf ("%s_%d", median->square ? "square" : "disc", radius);
   GpufMedianPlanesArgs args = { .median = *median, .margin = margin };
 
   args.keys  = alloc_planes (run, dst->format, margin + dst->width + radius, bands + 1);
   args.found = alloc_planes (run, dst->format, dst->width, bands);
 
   launch_typed (run, "slice", type, &args, count_words (&args.keys, type) / GPUF_MEDIAN_BAND, 900);
-  launch (run, select, &args,
-          (gsize) dst->width * (gsize) gpuf_colors (dst->format.channels) * (gsize) bands, 1,
-          (10.0 * median->area + 60.0) * 8 * gpuf_type_size (type));
+  if (median->area <= GPUF_MEDIAN_PLANES_AREA)
+    select_in_words (run, &args);
+  else
+    select_by_masks (run, &args);
   launch_typed (run, "join", type, &args, count_words (&args.found, type) / GPUF_MEDIAN_BAND, 900);
 }
 
@@ -245,7 +284,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
   if (! gpuf_run_is_gpu (run))
     GPUF_CPU_BEST (gpuf_median_cpu) (run, &median);
-  else if (median.area <= GPUF_MEDIAN_PLANES_AREA)
+  else if (radius <= (tile->src.format.type == GPUF_TYPE_U8 ? GPUF_MEDIAN_MASK_RADIUS_U8
+                                                            : GPUF_MEDIAN_MASK_RADIUS))
     rank_in_planes (run, &median);
   else
     rank_in_patches (run, &median);

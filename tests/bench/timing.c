@@ -6,8 +6,8 @@
 #define MIN_RUNS      3
 #define MAX_RUNS      31
 
-/* A run this long is steady enough to need no others. */
-#define LONG_SECONDS 2.0
+/* A run this many times the given time is steady enough to need no others. */
+#define LONG_SHARE 20
 
 static int
 compare_seconds (const void *a, const void *b)
@@ -31,7 +31,7 @@ bench_time (BenchRunFunc run, gpointer data, gdouble enough_seconds, GError **er
     {
       const gdouble warm_up = run (data, error);
 
-      if (warm_up < 0 || warm_up > LONG_SECONDS)
+      if (warm_up < 0 || warm_up > LONG_SHARE * enough_seconds)
         return warm_up;
     }
   while (g_get_monotonic_time () < warm_at);
