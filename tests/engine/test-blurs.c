@@ -41,6 +41,26 @@ test_gaussian_stripes (const Fixture *fixture)
     }
 }
 
+/* At a hard edge, the coarse grid is within a thirtieth of a level of the formula. */
+static void
+test_gaussian_edge (const Fixture *fixture)
+{
+  static const gchar *const sigmas[] = { "sigma=6.61", "sigma=8.7", "sigma=22", "sigma=64" };
+  g_autoptr (Layer) source           = new_step (GREY_FLOAT, 600, 301, 0.0, 1.0);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sigmas); i++)
+    {
+      const gchar *const arguments[] = { sigmas[i], NULL };
+      g_autoptr (Layer) result = fixture_filter (fixture, source, "gaussian-blur %s", sigmas[i]);
+      g_autoptr (OracleResult) exact =
+          oracle_run ("gaussian-blur", arguments, &source->image, NULL, NULL);
+
+      for (gint x = 0; x < 600; x++)
+        g_assert_cmpfloat_with_epsilon (layer_get (result, x, 0, 0), exact->values[x],
+                                        1.0 / 255 / 30);
+    }
+}
+
 static void
 test_gaussian_hides_color (const Fixture *fixture)
 {
@@ -116,6 +136,7 @@ add_blur_tests (void)
 {
   g_test_add_func ("/host/gaussian-reach", test_gaussian_reach);
   add_backend_test (WEIGHT_LIGHT, "blurs/gaussian-stripes", test_gaussian_stripes);
+  add_backend_test (WEIGHT_LIGHT, "blurs/gaussian-edge", test_gaussian_edge);
   add_backend_test (WEIGHT_LIGHT, "blurs/gaussian-hides-color", test_gaussian_hides_color);
   add_backend_test (WEIGHT_LIGHT, "blurs/unsharp-halo", test_unsharp_halo);
   add_backend_test (WEIGHT_LIGHT, "blurs/guide-snaps-a-mask", test_guide_snaps_a_mask);

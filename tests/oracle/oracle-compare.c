@@ -8,9 +8,6 @@
 /* On a tiny image, 1% of the samples would be none at all. */
 #define ALWAYS_ALLOWED_UNEQUAL 3
 
-/* Rounding is a comparison too: this close to a half, but not on it, both ways count as equal. */
-#define NEAR_TIE 1e-4
-
 #define LARGEST_HALF 65504.0
 
 typedef struct
@@ -74,12 +71,13 @@ is_right (const OracleResult *result, const OracleImage *got, const Sample *samp
 }
 
 static gboolean
-is_rounded_well (const Sample *sample)
+is_rounded_well (const OracleResult *result, const Sample *sample)
 {
   const gdouble from_tie = fabs (sample->value - floor (sample->value) - 0.5);
 
   return sample->got == oracle_round (GPUF_TYPE_U8, sample->value) ||
-         (from_tie > 0.0 && from_tie < NEAR_TIE && fabs (sample->got - sample->value) < 1.0);
+         (from_tie > 0.0 && from_tie < result->near_tie &&
+          fabs (sample->got - sample->value) < 1.0);
 }
 
 static void
@@ -103,7 +101,7 @@ tally_pixel (Tally *tally, const OracleResult *result, const OracleImage *got, g
       if (got->format.type == GPUF_TYPE_U8 && sample.tolerance == 1.0)
         {
           tally->n_rounded++;
-          if (! is_rounded_well (&sample) && tally->n_unequal++ == 0)
+          if (! is_rounded_well (result, &sample) && tally->n_unequal++ == 0)
             tally->first_unequal = sample;
         }
     }

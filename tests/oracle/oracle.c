@@ -166,6 +166,7 @@ oracle_run_guided (const gchar *filter_name, const gchar *const *arguments,
   result->arguments = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   result->source    = *source;
   result->guide     = guide;
+  result->near_tie  = ORACLE_NEAR_TIE;
   result->region    = region ? *region : (GpufRect){ 0, 0, source->width, source->height };
 
   if (! result->filter)

@@ -44,6 +44,8 @@ typedef struct
   gboolean (*check_files) (const OracleResult *result, GError **error);
 } OracleFilter;
 
+#define ORACLE_NEAR_TIE 1e-4
+
 struct OracleResult
 {
   const OracleFilter *filter;
@@ -58,6 +60,9 @@ struct OracleResult
    */
   gdouble *values;
   gfloat  *tolerances;
+
+  /* Rounding is a comparison too: this close to a half, but not on it, both ways count as equal. */
+  gdouble near_tie;
 };
 
 const OracleFilter *oracle_filter_find (const gchar *name);

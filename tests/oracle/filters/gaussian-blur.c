@@ -3,6 +3,11 @@
 /* Above this sigma, the manual lets a colour's error grow as its alpha shrinks. */
 #define WIDE_SIGMA 6.6
 
+/* There the manual promises only a level, since a gentle slope can put many results near a half.
+ * This, in levels, is stricter.
+ */
+#define WIDE_NEAR_TIE 0.03
+
 static const OracleParam params[] = {
   { .name = "sigma", .minimum = 0, .maximum = 500, .default_value = 3 },
   { 0 },
@@ -119,6 +124,9 @@ oracle_blur_gaussian (OracleResult *result, gdouble sigma, gboolean alpha_too, g
       oracle_image_has_alpha (source) ? blur_channel (result, pass, colors) : NULL;
   g_autofree gdouble *magnitudes =
       oracle_window_magnitudes (result, MAX (radius, (gint) (6.0 * sigma)));
+
+  if (sigma > WIDE_SIGMA)
+    result->near_tie = WIDE_NEAR_TIE;
 
   for (gint c = 0; c < (alpha_too ? source->format.channels : colors); c++)
     {

@@ -25,6 +25,9 @@ compute (OracleResult *result)
   else
     oracle_blur_gaussian (result, sigma, FALSE, doubts);
 
+  if (result->near_tie > ORACLE_NEAR_TIE)
+    result->near_tie *= 1.0 + amount;
+
   for (gint y = region->y; y < region->y + region->height; y++)
     for (gint x = region->x; x < region->x + region->width; x++)
       for (gint c = 0; c < oracle_image_colors (source); c++)
