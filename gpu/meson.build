@@ -18,7 +18,6 @@ gpuf_steps = [
   'primitives/map',
   'primitives/pyramid',
   'primitives/screen',
-  'primitives/transpose',
 ]
 
 gpuf_sources = files(
@@ -40,6 +39,7 @@ gpuf_sources = files(
   'gpuf-resident.c',
   'primitives/guided.c',
   'primitives/scan.c',
+  'primitives/slide.c',
   'primitives/window.c',
 )
 gpuf_cpu_sources = files(
@@ -51,6 +51,7 @@ gpuf_cpu_sources = files(
   'primitives/guided-blend-cpu.c',
   'primitives/guided-fit-cpu.c',
   'primitives/rows-cpu.c',
+  'primitives/transpose-cpu.c',
   'primitives/window-floats-cpu.c',
   'primitives/window-integers-cpu.c',
 )

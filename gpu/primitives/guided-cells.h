@@ -1,5 +1,6 @@
 /* A cell sums up some pixels, and two cells merge into one without any subtraction that could
- * cancel (Chan's formula). Windows are merged outwards from anchors, as in window-maths.h.
+ * cancel (Chan's formula). The CPU merges windows outwards from anchors, as in window-maths.h, and
+ * the GPU as in slide-layout.h.
  *
  * A faint guide makes steep lines, which would magnify its rounding. So its values are kept as
  * offsets from a pivot, which is one of its own samples.
@@ -37,6 +38,7 @@ typedef struct
   float fields[GPUF_CELL_MAX_FIELDS];
 } GpufCell;
 
+/* The CPU's. */
 typedef enum
 {
   GPUF_CELLS_SPLIT, /* src into moments */
@@ -50,12 +52,13 @@ typedef struct
   GpufTile     tile;  /* its x and y are where the cells of a fit start */
   GpufImage    guide; /* grey, where src lies */
   GpufImage    in;
-  GpufImage    out;
+  GpufImage    out; /* on the GPU, the lines */
   GpufCellKind kind;
   int          color;
   int          radius;
   float        epsilon;
   GpufSharpen  sharpen;
+  GpufSlide    slide;
 
   /* A march makes `count` rows of out from `start` on. That row lies at `first` in `in`, and at
    * `origin` in the layer.
@@ -78,18 +81,8 @@ gpuf_cell_line_kind (GpufCellKind kind)
   return gpuf_cell_is_guided (kind) ? GPUF_CELL_GUIDED_LINE : GPUF_CELL_LINE;
 }
 
-GPUF_INLINE int
-gpuf_cell_fields (GpufCellKind kind)
-{
-  return kind == GPUF_CELL_GUIDED_MOMENTS ? 6 : kind == GPUF_CELL_GUIDED_LINE ? 4 : 3;
-}
-
-/* The floats from one field to the next. */
-GPUF_INLINE size_t
-gpuf_cell_pitch (const GpufImage *planes)
-{
-  return planes->stride / sizeof (float) * (size_t) planes->height;
-}
+#define GPUF_CELL_FIELDS(kind)                                                                     \
+  ((kind) == GPUF_CELL_GUIDED_MOMENTS ? 6 : (kind) == GPUF_CELL_GUIDED_LINE ? 4 : 3)
 
 GPUF_INLINE GpufCell
 gpuf_cell_load (GpufCellKind kind, const float *first, size_t pitch)
@@ -98,7 +91,7 @@ gpuf_cell_load (GpufCellKind kind, const float *first, size_t pitch)
 
   GPUF_UNROLL
   for (int i = 0; i < GPUF_CELL_MAX_FIELDS; i++)
-    cell.fields[i] = i < gpuf_cell_fields (kind) ? first[(size_t) i * pitch] : 0.0f;
+    cell.fields[i] = i < GPUF_CELL_FIELDS (kind) ? first[(size_t) i * pitch] : 0.0f;
 
   return cell;
 }
@@ -108,7 +101,7 @@ gpuf_cell_store (GpufCellKind kind, float *first, size_t pitch, GpufCell cell)
 {
   GPUF_UNROLL
   for (int i = 0; i < GPUF_CELL_MAX_FIELDS; i++)
-    if (i < gpuf_cell_fields (kind))
+    if (i < GPUF_CELL_FIELDS (kind))
       first[(size_t) i * pitch] = cell.fields[i];
 }
 

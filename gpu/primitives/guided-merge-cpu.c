@@ -24,7 +24,7 @@ GPUF_INLINE void
 split (GpufCellKind kind, const GpufCellsArgs *args, const GpufRect *block, guint8 *scratch)
 {
   const gint       channels = args->tile.src.format.channels;
-  const gsize      pitch    = gpuf_cell_pitch (&args->out);
+  const gsize      pitch    = gpuf_plane_pitch (&args->out);
   const gsize      count    = (gsize) block->width;
   const GpufPlanes pixels   = gpuf_planes (scratch, 0, PITCH);
   const gfloat    *colors   = gpuf_plane (pixels, args->color);
@@ -72,7 +72,7 @@ merge (GpufCellKind kind, GpufPlanes into, GpufPlanes from, gint count)
 static GpufPlanes
 get_cells (const GpufImage *planes, gint x, gint y)
 {
-  return (GpufPlanes){ gpuf_locate (planes, 0, x, y), gpuf_cell_pitch (planes) };
+  return (GpufPlanes){ gpuf_locate (planes, 0, x, y), gpuf_plane_pitch (planes) };
 }
 
 static GpufPlanes
@@ -87,7 +87,7 @@ march_block (gconstpointer data, const GpufRect *block, guint8 *scratch)
 {
   const GpufCellsArgs *args   = data;
   const gint           radius = args->radius;
-  const gint           fields = gpuf_cell_fields (args->kind);
+  const gint           fields = GPUF_CELL_FIELDS (args->kind);
   const gint           last   = block->y + block->height - 1;
   const GpufPlanes     merged = gpuf_planes (scratch, 0, PITCH);
 
@@ -118,7 +118,7 @@ march_block (gconstpointer data, const GpufRect *block, guint8 *scratch)
 GPUF_INLINE void
 fit (GpufCellKind kind, const GpufCellsArgs *args, const GpufRect *block, guint8 *scratch)
 {
-  const gsize  pitch   = gpuf_cell_pitch (&args->out);
+  const gsize  pitch   = gpuf_plane_pitch (&args->out);
   const gsize  count   = (gsize) block->width;
   const gfloat epsilon = args->epsilon;
   gfloat      *alphas  = (gfloat *) scratch;
@@ -144,7 +144,7 @@ apply (GpufCellKind kind, const GpufCellsArgs *args, const GpufRect *block, guin
   const GpufTile   *tile    = &args->tile;
   const GpufTile    so_far  = { .src = tile->dst };
   const GpufSharpen sharpen = args->sharpen;
-  const gsize       pitch   = gpuf_cell_pitch (&args->out);
+  const gsize       pitch   = gpuf_plane_pitch (&args->out);
   const gsize       count   = (gsize) block->width;
   const GpufPlanes  pixels  = gpuf_planes (scratch, 0, PITCH);
   const GpufPlanes  results = args->color == 0 ? pixels : gpuf_planes (scratch, 5, PITCH);
@@ -199,7 +199,7 @@ GPUF_CPU (gpuf_cells_cpu) (GpufRun *run, GpufCellsPass pass, const GpufCellsArgs
     .block_width  = COLUMNS,
     .block_height = marches ? MAX (256, 8 * args->radius) : 64,
     .scratch      = sizeof (gfloat) * PITCH * 9,
-    .cost         = (marches ? 1.0 : 0.5) * gpuf_cell_fields (args->kind),
+    .cost         = (marches ? 1.0 : 0.5) * GPUF_CELL_FIELDS (args->kind),
   };
 
   gpuf_cpu_run (run, &step);

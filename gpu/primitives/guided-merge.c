@@ -1,44 +1,21 @@
 #include "gpu/primitives/guided-merge.h"
 #include "gpu/device/cpu.h"
-#include "gpu/device/cuda.h"
 #include "gpu/primitives/guided-cells.h"
 #include "gpu/primitives/map.h"
+#include "gpu/primitives/slide.h"
 #include "gpu/primitives/transpose.h"
-
-/* Floats, so that rows stay aligned. */
-#define ROW_STEP 16
 
 static void
 run_pass (GpufRun *run, GpufCellsPass pass, const GpufCellsArgs *args)
 {
-  static const gchar *const kernels[] = { "split", "march", "fit", "apply" };
-
-  const gint side = pass == GPUF_CELLS_MARCH ? 2 * args->radius + 1 : 1;
-  const gint rows =
-      pass == GPUF_CELLS_MARCH ? gpuf_div_up (args->count - 1, side) + 1 : args->out.height;
-
-  const GpufCudaStep step = {
-    .module       = "guided-merge",
-    .kernel       = kernels[pass],
-    .args         = args,
-    .n_items      = (gsize) args->out.width * (gsize) rows,
-    .item_threads = 1,
-    .cost         = 60.0 * gpuf_cell_fields (args->kind) * side,
-  };
-
-  if (gpuf_run_is_gpu (run))
-    gpuf_cuda_run (run, &step);
-  else
-    GPUF_CPU_BEST (gpuf_cells_cpu) (run, pass, args);
+  GPUF_CPU_BEST (gpuf_cells_cpu) (run, pass, args);
 }
 
 /* The last pass's out becomes in, and the other buffer takes planes of this size. */
 static void
 swap_buffers (GpufCellsArgs *args, gint width, gint height)
 {
-  const GpufImage spare = { args->in.pixels,
-                            sizeof (gfloat) * (gsize) gpuf_round_up (width, ROW_STEP), width,
-                            height, gpuf_format (GPUF_TYPE_FLOAT, 1) };
+  const GpufImage spare = gpuf_planes_in (args->in.pixels, width, height);
 
   args->in  = args->out;
   args->out = spare;
@@ -65,11 +42,11 @@ static void
 transpose (GpufRun *run, GpufCellsArgs *args)
 {
   swap_buffers (args, args->out.height, args->out.width);
-  gpuf_transpose (run, &args->in, &args->out, gpuf_cell_fields (args->kind));
+  GPUF_CPU_BEST (gpuf_transpose_cpu) (run, &args->in, &args->out, GPUF_CELL_FIELDS (args->kind));
 }
 
 static void
-filter_color (GpufRun *run, GpufCellsArgs args)
+march_color (GpufRun *run, GpufCellsArgs args)
 {
   const GpufTile  tile   = args.tile;
   const GpufRect *layer  = &tile.layer;
@@ -94,11 +71,63 @@ filter_color (GpufRun *run, GpufCellsArgs args)
   run_pass (run, GPUF_CELLS_APPLY, &args);
 }
 
+static void
+merge_on_cpu (GpufRun *run, GpufCellsArgs args)
+{
+  const GpufImage *src = &args.tile.src;
+
+  /* Either way round. */
+  const gsize bytes = gpuf_planes_size (
+      src->width, gpuf_round_up (src->height, GPUF_PLANES_ROW_STEP), GPUF_CELL_FIELDS (args.kind));
+
+  args.in.pixels  = gpuf_run_alloc (run, bytes);
+  args.out.pixels = gpuf_run_alloc (run, bytes);
+
+  for (; args.color < gpuf_colors (src->format.channels); args.color++)
+    march_color (run, args);
+}
+
+static GpufCudaStep
+make_step (const GpufCellsArgs *args, const gchar *plain, const gchar *guided)
+{
+  return (GpufCudaStep){ .module = "guided-merge",
+                         .kernel = gpuf_cell_is_guided (args->kind) ? guided : plain,
+                         .args   = args,
+                         .cost   = 80.0 * GPUF_CELL_FIELDS (args->kind) };
+}
+
+static void
+merge_on_gpu (GpufRun *run, GpufCellsArgs args)
+{
+  const GpufTile  tile   = args.tile;
+  const GpufRect  needed = gpuf_tile_get_reach (&tile, args.radius);
+  const gsize     bytes  = gpuf_planes_size (needed.width, needed.height,
+                                             GPUF_CELL_FIELDS (gpuf_cell_line_kind (args.kind)));
+  const GpufImage lines = gpuf_planes_in (gpuf_run_alloc (run, bytes), needed.width, needed.height);
+  const GpufTile  first = gpuf_tile_with_target (&tile, &lines, &needed);
+  const GpufTile  second = gpuf_tile_with_source (&tile, &lines, &needed);
+
+  const GpufCudaStep split = make_step (&args, "split", "split_guided");
+  const GpufCudaStep fit   = make_step (&args, "fit", "fit_guided");
+  const GpufCudaStep blend = make_step (&args, "blend", "blend_guided");
+  const GpufCudaStep apply = make_step (&args, "apply", "apply_guided");
+
+  args.out   = lines;
+  args.slide = gpuf_slide_new (run, &first, args.radius, GPUF_CELL_FIELDS (args.kind));
+
+  for (; args.color < gpuf_colors (tile.src.format.channels); args.color++)
+    {
+      args.tile = first;
+      gpuf_slide (run, &args.slide, &first, &split, &fit);
+      args.tile = tile;
+      gpuf_slide (run, &args.slide, &second, &blend, &apply);
+    }
+}
+
 void
 gpuf_guided_merge (GpufRun *run, const GpufTile *tile, const GpufGuided *guided)
 {
   GpufType guide_type = tile->src.format.type;
-  gsize    bytes;
 
   GpufCellsArgs args = { .tile    = *tile,
                          .kind    = guided->guide ? GPUF_CELL_GUIDED_MOMENTS : GPUF_CELL_MOMENTS,
@@ -113,13 +142,10 @@ gpuf_guided_merge (GpufRun *run, const GpufTile *tile, const GpufGuided *guided)
       guide_type = args.guide.format.type;
     }
 
-  bytes = sizeof (gfloat) * (gsize) gpuf_cell_fields (args.kind) *
-          (gsize) gpuf_round_up (tile->src.width, ROW_STEP) *
-          (gsize) gpuf_round_up (tile->src.height, ROW_STEP);
-  args.in.pixels  = gpuf_run_alloc (run, bytes);
-  args.out.pixels = gpuf_run_alloc (run, bytes);
-  args.epsilon    = (gfloat) pow (guided->smoothness * gpuf_white (guide_type) / 255.0, 2.0);
+  args.epsilon = (gfloat) pow (guided->smoothness * gpuf_white (guide_type) / 255.0, 2.0);
 
-  for (; args.color < gpuf_colors (tile->src.format.channels); args.color++)
-    filter_color (run, args);
+  if (gpuf_run_is_gpu (run))
+    merge_on_gpu (run, args);
+  else
+    merge_on_cpu (run, args);
 }

@@ -1,141 +1,128 @@
-#include "gpu/device/kernel.cuh"
+/* Two slides: one merges pixels into moments and fits lines, and one merges those and applies them.
+ */
+
 #include "gpu/primitives/guided-cells.h"
+#include "gpu/primitives/slide.cuh"
 
-struct Place
+template <GpufCellKind kKind>
+struct Cells
 {
-  int x;
-  int y;
+  static constexpr int kFields = GPUF_CELL_FIELDS (kKind);
 
-  GPUF_DEVICE
-  Place (const GpufCellsArgs &args, unsigned item)
-      : x ((int) (item % (unsigned) args.out.width)), y ((int) (item / (unsigned) args.out.width))
+  typedef GpufCell Cell;
+
+  /* They carry their own weights. */
+  static GPUF_DEVICE Cell merge (Cell a, Cell b, float)
   {
+    return gpuf_cell_merge (kKind, a, b);
+  }
+
+  static GPUF_DEVICE Cell turn (Cell cell)
+  {
+    return cell;
   }
 };
 
-static GPUF_DEVICE GpufCell
-load (GpufCellKind kind, const GpufImage &planes, int x, int y)
-{
-  return gpuf_cell_load (kind, gpuf_locate (&planes, 0, x, y), gpuf_cell_pitch (&planes));
-}
+template <bool kGuided>
+using Moments = Cells<kGuided ? GPUF_CELL_GUIDED_MOMENTS : GPUF_CELL_MOMENTS>;
 
-static GPUF_DEVICE void
-store (GpufCellKind kind, const GpufImage &planes, int x, int y, GpufCell cell)
-{
-  gpuf_cell_store (kind, gpuf_locate (&planes, 0, x, y), gpuf_cell_pitch (&planes), cell);
-}
+template <bool kGuided>
+using Lines = Cells<kGuided ? GPUF_CELL_GUIDED_LINE : GPUF_CELL_LINE>;
 
+/* Through the word that holds it, since a branch on the type would make each load wait. */
 static GPUF_DEVICE float
 get_sample (const GpufImage &image, int x, int y, int channel)
 {
-  return gpuf_get_sample (image.format.type, gpuf_pixel (&image, x, y), channel);
+  const int      size   = gpuf_type_size (image.format.type);
+  const uint8_t *sample = gpuf_row (&image, y) + (x * image.format.channels + channel) * size;
+  const unsigned skew   = (unsigned) (size_t) sample % 4;
+  const uint32_t word   = __ldg ((const uint32_t *) (sample - skew));
+
+  return gpuf_decode (image.format.type, word >> 8 * skew & ~0u >> (32 - 8 * size));
 }
 
+struct Pixel
+{
+  float color;
+  float alpha;
+  float guide;
+};
+
+/* At a position in src. */
+template <bool kGuided>
+static GPUF_DEVICE Pixel
+get_pixel (const GpufCellsArgs &args, int x, int y)
+{
+  const GpufImage &src   = args.tile.src;
+  const float      color = get_sample (src, x, y, args.color);
+  const float      last  = get_sample (src, x, y, src.format.channels - 1);
+
+  return { color, gpuf_has_alpha (src.format.channels) ? last : 1.0f,
+           kGuided ? get_sample (args.guide, x, y, 0) : color };
+}
+
+template <bool kGuided>
 static GPUF_DEVICE void
 split (const GpufCellsArgs &args, unsigned item)
 {
-  const Place at (args, item);
-  const float guide =
-      gpuf_cell_is_guided (args.kind) ? get_sample (args.guide, at.x, at.y, 0) : 0.0f;
+  gpuf_slide_down (args.slide, item, Moments<kGuided>{}, [&] (int x, int y) {
+    const Pixel pixel = get_pixel<kGuided> (args, x, y);
 
-  store (args.kind, args.out, at.x, at.y,
-         gpuf_cell_of_pixel (gpuf_cells_get_alpha (&args, at.x, at.y),
-                             get_sample (args.tile.src, at.x, at.y, args.color), guide));
+    return gpuf_cell_of_pixel (pixel.alpha, pixel.color, kGuided ? pixel.guide : 0.0f);
+  });
 }
 
-/* A thread takes the results, in one column, whose windows hold one anchor. It loads the next cell
- * before it merges this one.
- */
-template <GpufCellKind kKind>
-static GPUF_DEVICE void
-march_column (const GpufCellsArgs &args, Place at)
-{
-  const int radius = args.radius;
-  const int anchor = gpuf_find_anchor (0, args.origin, radius) + at.y * (2 * radius + 1);
-  const int first  = gpuf_max (anchor - radius, 0);
-  const int last   = gpuf_min (anchor + radius, args.count - 1);
-
-  const auto input = [&] (int y) {
-    return load (kKind, args.in, at.x,
-                 gpuf_border_index (args.first + y, args.in.height, args.tile.border));
-  };
-  GpufCell merged = {}, next;
-
-  if (first > last)
-    return;
-
-  next = input (anchor - 1);
-  for (int y = anchor + radius; y >= first; y--)
-    {
-      const GpufCell cell = next;
-
-      next = input (y - radius - 2);
-      if (y <= last)
-        store (kKind, args.out, at.x, args.start + y, merged);
-      merged = gpuf_cell_merge (kKind, merged, cell);
-    }
-
-  merged = {};
-  next   = input (anchor);
-  for (int y = anchor - radius; y <= last; y++)
-    {
-      const GpufCell cell  = next;
-      const GpufCell above = load (kKind, args.out, at.x, args.start + gpuf_max (y, first));
-
-      next   = input (y + radius + 1);
-      merged = gpuf_cell_merge (kKind, merged, cell);
-      if (y >= first)
-        store (kKind, args.out, at.x, args.start + y, gpuf_cell_merge (kKind, above, merged));
-    }
-}
-
-static GPUF_DEVICE void
-march (const GpufCellsArgs &args, unsigned item)
-{
-  const Place at (args, item);
-
-  if (args.kind == GPUF_CELL_MOMENTS)
-    march_column<GPUF_CELL_MOMENTS> (args, at);
-  else if (args.kind == GPUF_CELL_LINE)
-    march_column<GPUF_CELL_LINE> (args, at);
-  else if (args.kind == GPUF_CELL_GUIDED_MOMENTS)
-    march_column<GPUF_CELL_GUIDED_MOMENTS> (args, at);
-  else
-    march_column<GPUF_CELL_GUIDED_LINE> (args, at);
-}
-
+template <bool kGuided>
 static GPUF_DEVICE void
 fit (const GpufCellsArgs &args, unsigned item)
 {
-  const Place    at (args, item);
-  const float    weight  = gpuf_cells_get_alpha (&args, args.tile.x + at.y, args.tile.y + at.x);
-  const GpufCell moments = load (args.kind, args.out, at.x, at.y);
-
-  store (gpuf_cell_line_kind (args.kind), args.out, at.x, at.y,
-         gpuf_cell_is_guided (args.kind)
-             ? gpuf_cell_fit (GPUF_CELL_GUIDED_MOMENTS, moments, args.epsilon, weight)
-             : gpuf_cell_fit (GPUF_CELL_MOMENTS, moments, args.epsilon, weight));
+  gpuf_slide_across<Moments<kGuided>> (
+      args.slide, item,
+      [&] (int x, int y) {
+        return get_pixel<false> (args, args.tile.x + x, args.tile.y + y).alpha;
+      },
+      [&] (int x, int y, GpufCell moments, float alpha) {
+        gpuf_put_cell<Lines<kGuided>> (
+            args.out, 0, x, y,
+            gpuf_cell_fit (kGuided ? GPUF_CELL_GUIDED_MOMENTS : GPUF_CELL_MOMENTS, moments,
+                           args.epsilon, alpha));
+      });
 }
 
+template <bool kGuided>
+static GPUF_DEVICE void
+blend (const GpufCellsArgs &args, unsigned item)
+{
+  gpuf_slide_down (args.slide, item, Lines<kGuided>{}, [&] (int x, int y) {
+    return gpuf_get_cell<Lines<kGuided>> (args.out, 0, x, y);
+  });
+}
+
+template <bool kGuided>
 static GPUF_DEVICE void
 apply (const GpufCellsArgs &args, unsigned item)
 {
-  const Place      at (args, item);
   const GpufTile  &tile   = args.tile;
   const GpufFormat format = tile.dst.format;
-  const int        x = tile.x + at.x, y = tile.y + at.y;
-  const float      before = get_sample (tile.src, x, y, args.color);
-  const float guide = gpuf_cell_is_guided (args.kind) ? get_sample (args.guide, x, y, 0) : before;
-  uint8_t    *pixel = gpuf_pixel (&tile.dst, at.x, at.y);
 
-  gpuf_put_sample (
-      format.type, pixel, args.color,
-      gpuf_cell_apply (load (args.kind, args.out, at.x, at.y), args.sharpen, before, guide));
-  if (gpuf_has_alpha (format.channels) && args.color == 0)
-    gpuf_put_sample (format.type, pixel, format.channels - 1, gpuf_cells_get_alpha (&args, x, y));
+  gpuf_slide_across<Lines<kGuided>> (
+      args.slide, item,
+      [&] (int x, int y) { return get_pixel<kGuided> (args, tile.x + x, tile.y + y); },
+      [&] (int x, int y, GpufCell line, Pixel before) {
+        uint8_t *pixel = gpuf_pixel (&tile.dst, x, y);
+
+        gpuf_put_sample (format.type, pixel, args.color,
+                         gpuf_cell_apply (line, args.sharpen, before.color, before.guide));
+        if (gpuf_has_alpha (format.channels) && args.color == 0)
+          gpuf_put_sample (format.type, pixel, format.channels - 1, before.alpha);
+      });
 }
 
-GPUF_KERNEL (split, GpufCellsArgs, 1, 1, split)
-GPUF_KERNEL (march, GpufCellsArgs, 1, 1, march)
-GPUF_KERNEL (fit, GpufCellsArgs, 1, 1, fit)
-GPUF_KERNEL (apply, GpufCellsArgs, 1, 1, apply)
+#define KERNELS(pass, guided_blocks)                                                               \
+  GPUF_KERNEL (pass, GpufCellsArgs, GPUF_BLOCK, 4, pass<false>)                                    \
+  GPUF_KERNEL (pass##_guided, GpufCellsArgs, GPUF_BLOCK, guided_blocks, pass<true>)
+
+KERNELS (split, 3)
+KERNELS (fit, 2)
+KERNELS (blend, 3)
+KERNELS (apply, 3)

@@ -1,14 +1,20 @@
-#include "gpu/device/cpu.h"
-#include "gpu/primitives/transpose-layout.h"
+#include "gpu/primitives/transpose.h"
 
 /* A cache line of floats. */
 #define ROWS 16
 
+typedef struct
+{
+  GpufImage in;
+  GpufImage out;
+  gint      planes;
+} Transposition;
+
 static void
 transpose_block (gconstpointer data, const GpufRect *block, G_GNUC_UNUSED guint8 *scratch)
 {
-  const GpufTransposeArgs *args  = data;
-  const gsize              pitch = args->in.stride / sizeof (gfloat);
+  const Transposition *args  = data;
+  const gsize          pitch = args->in.stride / sizeof (gfloat);
 
   for (gint plane = 0; plane < args->planes; plane++)
     for (gint y = block->y; y < block->y + block->height; y += ROWS)
@@ -27,10 +33,11 @@ transpose_block (gconstpointer data, const GpufRect *block, G_GNUC_UNUSED guint8
 }
 
 void
-GPUF_CPU (gpuf_transpose_cpu) (GpufRun *run, const GpufTransposeArgs *args)
+GPUF_CPU (gpuf_transpose_cpu) (GpufRun *run, const GpufImage *in, const GpufImage *out, gint planes)
 {
-  const GpufCpuStep step = { transpose_block,   args, args->in.width, args->in.height, 128, 128, 0,
-                             1.0 * args->planes };
+  const Transposition args = { *in, *out, planes };
+  const GpufCpuStep   step = { transpose_block, &args, in->width, in->height, 128, 128, 0,
+                               1.0 * planes };
 
   gpuf_cpu_run (run, &step);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "gpu/device/run.h"
+#include "gpu/device/cpu.h"
+#include "gpu/primitives/float-planes.h"
 
-/* Swaps the rows and columns of planes of floats, which lie one above another. An image's height is
- * that of one plane.
- */
-void gpuf_transpose (GpufRun *run, const GpufImage *in, const GpufImage *out, gint planes);
+/* Swaps the rows and columns of each plane. */
+GPUF_CPU_DECLARE (gpuf_transpose_cpu,
+                  (GpufRun * run, const GpufImage *in, const GpufImage *out, gint planes));

@@ -1,8 +1,9 @@
 /* Sums over a square window, at a cost that does not grow with its size.
  *
  * Integer pixels get exact integer sums. Floats cannot have running sums, which subtract and so
- * would spread a NaN or a huge value's rounding beyond the window. They are summed outwards from
- * anchors one window's side apart (van Herk), first down the columns and then along the rows.
+ * would spread a NaN or a huge value's rounding beyond the window. The CPU sums them outwards from
+ * anchors one window's side apart (van Herk), first down the columns and then along the rows; for
+ * the GPU, see slide-layout.h.
  *
  * A window filter is a header that defines the following, and is then compiled with window.cuh and
  * with window-template.h:
@@ -20,7 +21,7 @@
 
 #include "gpu/device/sample.h"
 #include "gpu/primitives/scan-layout.h"
-#include "gpu/primitives/transpose-layout.h"
+#include "gpu/primitives/slide-layout.h"
 
 typedef struct
 {
@@ -42,7 +43,7 @@ typedef struct
   int term_bits;
 
   GpufScan  scan;
-  GpufImage means; /* planes one above another, the variances' last */
+  GpufSlide slide;
 } GpufWindow;
 
 #define GPUF_WINDOW_VALUES(moments, channels) (! (moments) ? (channels) : (channels) < 3 ? 1 : 3)
@@ -261,29 +262,6 @@ gpuf_march_join (bool variances, const float *march, size_t pitch, float sum, fl
 
   return moments;
 }
-
-/* One direction of the float sums on the GPU: down the columns of in, into out. */
-typedef struct
-{
-  GpufImage  in; /* the source's pixels, or planes like out's */
-  GpufImage  out;
-  int        first;  /* the row of in that out starts at */
-  int        origin; /* the layer coordinate of that row */
-  int        planes; /* not counting the variances' */
-  int        radius;
-  float      per_side;
-  GpufBorder border;
-  bool       moments;
-  bool       variances;
-
-  /* One thread could not get through a large window in time. So the results around each anchor are
-   * cut into segments, which start from each other's totals.
-   */
-  int       segments;
-  int       segment_length;
-  GpufImage totals;
-  bool      making_totals;
-} GpufMarchArgs;
 
 /* Small windows without moments take one pass on the GPU: each tile of integers leads up to
  * itself, and floats are added tap by tap.

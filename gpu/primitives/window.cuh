@@ -5,6 +5,7 @@
 #include "gpu/device/quad.cuh"
 #include "gpu/primitives/scan.cuh"
 #include "gpu/primitives/separable.cuh"
+#include "gpu/primitives/window-cells.cuh"
 #include "gpu/primitives/window-terms.h"
 
 /* A window's sum is the two-dimensional prefix sum of what enters at its lower right corner, less
@@ -210,73 +211,29 @@ window_direct (const WindowArgs &args, unsigned item)
                                                         weight, store);
 }
 
-/* The means arrive with rows and columns swapped. */
-template <int kChannels>
+template <int kChannels, bool kVariances>
 static GPUF_DEVICE void
 window_floats (const WindowArgs &args, unsigned item)
 {
-  constexpr int kSide   = GPUF_TRANSPOSE_SIDE;
-  constexpr int kValues = GPUF_WINDOW_VALUES (WINDOW_MOMENTS, kChannels);
-  constexpr int kPlanes = GPUF_WINDOW_TERMS (WINDOW_MOMENTS, kChannels);
+  typedef WindowKind<kChannels, WINDOW_MOMENTS, kVariances> Kind;
+  typedef GpufPixel<GPUF_TYPE_FLOAT, kChannels>             Pixel;
 
-  __shared__ float square[kPlanes][kSide][kSide + 1];
+  const GpufTile &tile = args.window.tile;
 
-  const GpufTile  &tile   = args.window.tile;
-  const GpufImage &means  = args.window.means;
-  const unsigned   across = (unsigned) gpuf_div_up (tile.dst.width, kSide);
-  const int        left   = (int) (item % across) * kSide;
-  const int        top    = (int) (item / across) * kSide;
-  const int        lane   = gpuf_lane ();
+  gpuf_slide_across<Kind> (
+      args.window.slide, item,
+      [&] (int x, int y) { return ((const Pixel *) gpuf_row (&tile.src, tile.y + y))[tile.x + x]; },
+      [&] (int x, int y, typename Kind::Cell cell, Pixel original) {
+        GpufMoments moments[4];
+        float       result[4];
 
-  GPUF_UNROLL
-  for (int step = 0; step < kSide; step += GPUF_BLOCK / GPUF_WARP)
-    {
-      const int  column = step + (int) threadIdx.x / GPUF_WARP;
-      const bool inside = left + column < means.height && top + lane < means.width;
+        GPUF_UNROLL
+        for (int k = 0; k < GPUF_WINDOW_VALUES (WINDOW_MOMENTS, kChannels); k++)
+          moments[k] = Kind::get (cell, k);
 
-      GPUF_UNROLL
-      for (int k = 0; k < kPlanes; k++)
-        square[k][lane][column] =
-            inside && (k < kValues || args.window.variances)
-                ? ((const float *) gpuf_row (&means, k * means.height + left + column))[top + lane]
-                : 0.0f;
-    }
-
-  __syncthreads ();
-
-  const int row = (int) threadIdx.x / (kSide / 4);
-  const int x   = (int) threadIdx.x % (kSide / 4) * 4;
-
-  if (left + x >= tile.dst.width || top + row >= tile.dst.height)
-    return;
-
-  const GpufQuad<GPUF_TYPE_FLOAT, kChannels> originals (
-      gpuf_row (&tile.src, tile.y + top + row),
-      GpufQuadColumns (tile.x + left + x, tile.src.width, GPUF_BORDER_CLAMP));
-  GpufQuad<GPUF_TYPE_FLOAT, kChannels> quad;
-
-  GPUF_UNROLL
-  for (int i = 0; i < 4; i++)
-    {
-      GpufMoments moments[kValues];
-      float       original[4], result[4];
-
-      GPUF_UNROLL
-      for (int k = 0; k < kValues; k++)
-        moments[k] = { square[k][row][x + i], square[kPlanes - kValues + k][row][x + i] };
-
-      GPUF_UNROLL
-      for (int c = 0; c < kChannels; c++)
-        original[c] = originals.get_float (i, c);
-
-      window_finish_float (kChannels, &args, moments, original, result);
-
-      GPUF_UNROLL
-      for (int c = 0; c < kChannels; c++)
-        quad.set (i, c, __float_as_uint (result[c]));
-    }
-
-  quad.store (tile.dst, left + x, top + row);
+        window_finish_float (kChannels, &args, moments, original.samples, result);
+        gpuf_store_floats<kChannels> (gpuf_row (&tile.dst, y), x, result);
+      });
 }
 #endif
 
@@ -288,10 +245,18 @@ window_floats (const WindowArgs &args, unsigned item)
                (WindowSignal<GPUF_TYPE_##type, channels>::kFinalBlocks),                           \
                window_scan<GPUF_TYPE_##type, channels, true>)
 
-#define WINDOW_FLOAT_KERNEL(type, channels)                                                        \
-  GPUF_KERNEL (finish_##type##_##channels, WindowArgs, GPUF_BLOCK, 1, window_floats<channels>)
+#define WINDOW_FLOAT_KERNEL(name, channels, variances)                                             \
+  GPUF_KERNEL (name##_FLOAT_##channels, WindowArgs, GPUF_BLOCK,                                    \
+               WINDOW_SLIDE_BLOCKS (channels, WINDOW_MOMENTS, variances),                          \
+               window_floats<channels, variances>)
+
+/* For floats in a filter with moments. */
+#define WINDOW_MEANS_KERNEL(type, channels)     WINDOW_FLOAT_KERNEL (means, channels, false)
+#define WINDOW_VARIANCES_KERNEL(type, channels) WINDOW_FLOAT_KERNEL (variances, channels, true)
 
 /* For a filter without moments. */
+#define WINDOW_PIXELS_KERNEL(type, channels) WINDOW_FLOAT_KERNEL (pixels, channels, false)
+
 #define WINDOW_LOCAL_KERNEL(type, channels)                                                        \
   GPUF_KERNEL (local_##type##_##channels, WindowArgs, GPUF_WARP,                                   \
                (WindowSignal<GPUF_TYPE_##type, channels>::kBlocks),                                \

@@ -10,9 +10,6 @@ GpufWindow gpuf_window (const GpufTile *tile, gint radius, gboolean moments, gbo
 /* The window is the start of the filter's arguments. */
 void gpuf_window_cuda (GpufRun *run, const gchar *module, GpufWindow *window);
 
-/* Room for the float means of a given size. */
-GpufImage gpuf_window_alloc_means (GpufRun *run, const GpufWindow *window, gint width, gint height);
-
 static inline gint
 gpuf_window_get_values (const GpufWindow *window)
 {

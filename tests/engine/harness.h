@@ -53,6 +53,7 @@ void add_denoise_tests (void);
 void add_descriptor_tests (void);
 void add_error_tests (void);
 void add_file_tests (void);
+void add_float_window_tests (void);
 void add_geometry_tests (void);
 void add_huge_tests (void);
 void add_job_tests (void);

@@ -42,6 +42,7 @@ main (int argc, char **argv)
   add_median_tests ();
   add_denoise_tests ();
   add_clean_scan_tests ();
+  add_float_window_tests ();
   add_geometry_tests ();
   add_file_tests ();
   add_random_tests ();
