@@ -14,6 +14,9 @@
 /* Larger tiles are no faster, and other programs want the card too. */
 #define MAX_BUDGET ((gsize) 2 << 30)
 
+/* No kernel asks for more blocks on a multiprocessor. */
+#define MOST_BLOCKS 4
+
 #define FIRST_LAUNCH_NANOSECONDS 20e6
 #define LAUNCH_NANOSECONDS       40e6
 
@@ -241,17 +244,24 @@ cuda_download (GpufRun *run, const GpufImage *image, const GpufSink *sink, const
     }
 }
 
+const gchar *
+gpuf_cuda_get_type_name (GpufType type)
+{
+  static const gchar *const names[] = { "U8", "U16", "FLOAT", "HALF", "U32" };
+
+  return names[type];
+}
+
 static const GpufCudaKernel *
 find_kernel (const GpufCudaStep *step, GError **error)
 {
-  static const gchar *const types[] = { "U8", "U16", "FLOAT", "HALF", "U32" };
-  gchar                     name[64];
+  gchar name[64];
 
   if (step->format.channels == 0)
     g_snprintf (name, sizeof name, "%s_%s", step->module, step->kernel);
   else
     g_snprintf (name, sizeof name, "%s_%s_%s_%d", step->module, step->kernel,
-                types[step->format.type], step->format.channels);
+                gpuf_cuda_get_type_name (step->format.type), step->format.channels);
 
   return gpuf_cuda_get_kernel (step->module, g_strdelimit (name, "-", '_'), error);
 }
@@ -338,6 +348,15 @@ gpuf_cuda_run (GpufRun *run, const GpufCudaStep *step)
     launch_in_slices (run, step, kernel, threads, item_nanoseconds);
   else if (launch (run, step, kernel, threads, (GpufSlice){ 0, (guint) step->n_items }))
     gpuf_run_advance (run, nanoseconds);
+}
+
+gsize
+gpuf_cuda_get_batch (gsize n_items)
+{
+  const gsize at_once = (gsize) gpuf_cuda.multiprocessors * MOST_BLOCKS;
+  const gsize batches = (n_items - 1) / at_once + 1;
+
+  return (n_items - 1) / batches + 1;
 }
 
 const GpufBackend gpuf_cuda_backend = {

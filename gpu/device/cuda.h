@@ -18,6 +18,14 @@ typedef struct
 /* Cuts long work into launches short enough for a display's watchdog, and to cancel between. */
 void gpuf_cuda_run (GpufRun *run, const GpufCudaStep *step);
 
+/* For items that each need a block and memory of their own: how many to do at a time, so that the
+ * card is full and no batch is left nearly empty.
+ */
+gsize gpuf_cuda_get_batch (gsize n_items);
+
+/* As it stands in kernels' names. */
+const gchar *gpuf_cuda_get_type_name (GpufType type);
+
 /* Whether using the GPU would not have to wait for it to start. */
 gboolean gpuf_cuda_is_started (void);
 

@@ -288,17 +288,66 @@ convert_rows (Sweep &sweep)
     }
 }
 
-/* Some lanes share a question. The table counts once, with a bucket's first neighbours. */
+/* A question as it is put to a bucket's neighbours, and the moments of those that are below. */
+struct Tally
+{
+  float              limit;
+  uint32_t           column; /* a bit */
+  uint32_t           row;
+  uint32_t           count;
+  GpufSurfaceMoments below;
+
+  GPUF_DEVICE void consider (Reach reach, Higher higher)
+  {
+    if ((reach.tone < limit) & ((reach.columns & column) != 0) & ((reach.rows & row) != 0))
+      {
+        count += reach.count;
+        below.of[1] += higher.of[0];
+        below.of[2] += higher.of[1];
+      }
+  }
+};
+
+template <class Value>
+static GPUF_DEVICE Value
+swap_with_partner (Value value)
+{
+  return __shfl_xor_sync (GPUF_ALL_LANES, value, kLanesPerQuestion);
+}
+
+/* Some lanes share a question. Reading shared memory is what takes the time, so each lane also puts
+ * its partner's question to the neighbours that it reads. The table counts once, with a bucket's
+ * first neighbours.
+ */
 static GPUF_DEVICE void
 answer (const Sweep &sweep, const Work &work, uint32_t index, uint32_t end, int n_neighbors,
         bool with_table)
 {
-  const int          part     = (int) threadIdx.x % kLanesPerQuestion;
-  const Question     question = unpack_question (work.questions[index < end ? index : end - 1]);
-  const float        limit    = get_limit (work, question);
-  const int          column = question.x / kGroup, row = question.y / kGroup;
-  GpufSurfaceMoments below = {};
-  uint32_t           count = 0;
+  const int      part     = (int) threadIdx.x % kLanesPerQuestion;
+  const Question question = unpack_question (work.questions[index < end ? index : end - 1]);
+  const int      column = question.x / kGroup, row = question.y / kGroup;
+
+  Tally own   = { get_limit (work, question), 1u << column, 1u << row, 0, {} };
+  Tally other = { swap_with_partner (own.limit),
+                  swap_with_partner (own.column),
+                  swap_with_partner (own.row),
+                  0,
+                  {} };
+
+#pragma unroll 2
+  for (int i = (int) threadIdx.x % (2 * kLanesPerQuestion); i < n_neighbors;
+       i += 2 * kLanesPerQuestion)
+    {
+      const Reach  reach  = sweep.reaches[i];
+      const Higher higher = sweep.highers[i];
+
+      own.consider (reach, higher);
+      other.consider (reach, higher);
+    }
+
+  GpufSurfaceMoments below = { { own.count + swap_with_partner (other.count),
+                                 own.below.of[1] + swap_with_partner (other.below.of[1]),
+                                 own.below.of[2] + swap_with_partner (other.below.of[2]) } };
 
   for (int y = part; with_table && y <= row; y += kLanesPerQuestion)
     {
@@ -306,22 +355,6 @@ answer (const Sweep &sweep, const Work &work, uint32_t index, uint32_t end, int 
       for (int m = 0; m < 3; m++)
         below.of[m] += sweep.table[m][y][column].whole;
     }
-
-#pragma unroll 4
-  for (int i = part; i < n_neighbors; i += kLanesPerQuestion)
-    {
-      const Reach  reach  = sweep.reaches[i];
-      const Higher higher = sweep.highers[i];
-
-      if ((reach.tone < limit) & ((reach.columns & 1u << column) != 0) &
-          ((reach.rows & 1u << row) != 0))
-        {
-          count += reach.count;
-          below.of[1] += higher.of[0];
-          below.of[2] += higher.of[1];
-        }
-    }
-  below.of[0] += count;
 
   GPUF_UNROLL
   for (int m = 0; m < 3; m++)

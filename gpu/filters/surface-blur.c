@@ -8,9 +8,6 @@
 /* The weight falls to nothing at this many thresholds. */
 #define THRESHOLDS_PER_SPAN 2.5
 
-/* For the GPU's sweep. The more patches that fit, the more multiprocessors have work. */
-#define BATCH_BYTES ((gsize) 320 << 20)
-
 enum
 {
   RADIUS,
@@ -146,15 +143,14 @@ sweep_on_gpu (GpufRun *run, const GpufSurfaceArgs *blur)
   const gsize totals_size    = sizeof *args.totals * pixels;
   const gsize neighbors_size = sizeof *args.neighbors * neighbors;
   const gsize questions_size = sizeof *args.questions * pixels * GPUF_SURFACE_LIMITS;
-  const gsize slots =
-      MIN (n_patches, BATCH_BYTES / (totals_size + neighbors_size + questions_size));
+  const gsize slots          = gpuf_cuda_get_batch (n_patches);
 
   GpufCudaStep step = {
     .module       = "surface-blur",
     .kernel       = "sweep",
     .args         = &args,
     .item_threads = GPUF_BLOCK,
-    .cost         = (30000.0 * (gdouble) pixels + 2000.0 * (gdouble) neighbors) / GPUF_BLOCK,
+    .cost         = (12000.0 * (gdouble) pixels + 900.0 * (gdouble) neighbors) / GPUF_BLOCK,
   };
 
   args.slot_pixels    = (guint) pixels;

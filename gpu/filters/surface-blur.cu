@@ -7,4 +7,4 @@ GPUF_KERNEL (histogram_alpha, GpufSurfaceStripArgs, GPUF_BLOCK, 4, slide_strip<t
 GPUF_KERNEL (planes, GpufSurfacePatchArgs, 1, 4, fill_planes)
 GPUF_KERNEL (taps, GpufSurfacePatchArgs, 1, 2, tap_group<false>)
 GPUF_KERNEL (taps_alpha, GpufSurfacePatchArgs, 1, 2, tap_group<true>)
-GPUF_KERNEL (sweep, GpufSurfacePatchArgs, GPUF_BLOCK, 2, sweep_patch)
+GPUF_KERNEL (sweep, GpufSurfacePatchArgs, GPUF_BLOCK, 4, sweep_patch)
