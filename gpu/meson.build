@@ -32,6 +32,7 @@ gpuf_sources = files(
   'filters/guided.c',
   'filters/list.c',
   'filters/npy-table.c',
+  'filters/shape.c',
   'filters/unsharp-mask.c',
   'gpuf-filter.c',
   'gpuf-job.c',

@@ -3,6 +3,7 @@
 #include "gpu/device/cpu.h"
 #include "gpu/device/cuda.h"
 #include "gpu/filters/bilateral.h"
+#include "gpu/filters/shape.h"
 #include "gpu/gpuf-method.h"
 
 enum
@@ -17,20 +18,8 @@ enum
 
 enum
 {
-  DISC,
-  SQUARE
-};
-
-enum
-{
   EUCLIDEAN,
   MANHATTAN
-};
-
-static const GpufChoice windows[] = {
-  { "disc", N_ ("Disc") },
-  { "square", N_ ("Square") },
-  { NULL, NULL },
 };
 
 static const GpufChoice distances[] = {
@@ -77,7 +66,7 @@ static const GpufParam params[] = {
     .tooltip  = N_ ("The shape of the area around each pixel"),
     .type     = GPUF_PARAM_CHOICE,
     .advanced = TRUE,
-    .choices  = windows,
+    .choices  = gpuf_shapes,
   },
   [DISTANCE] = {
     .name       = "distance",
@@ -175,8 +164,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
   for (gint i = 0; i <= radius; i++)
     args.extent[i] =
-        (guint8) (gpuf_integer (settings, WINDOW) == SQUARE ? radius
-                                                            : sqrt (radius * radius - i * i));
+        (guint8) gpuf_shape_get_extent ((GpufShape) gpuf_integer (settings, WINDOW), radius, i);
 
   /* Each iteration makes only what the later ones need, so the first two images serve them all. */
   for (gint i = 0; i < iterations - 1; i++)

@@ -7,15 +7,12 @@
 /* Windows up to this area are ranked in bit planes: discs to radius 5, and squares to 4. */
 #define GPUF_MEDIAN_PLANES_AREA 81
 
-/* So are larger ones up to these radii, by masks. A kernel serves all radii up to its own. */
-#define GPUF_MEDIAN_MASK_RADIUS_U8 7
-#define GPUF_MEDIAN_MASK_RADIUS    15
-
-/* A word of a mask holds so many columns of a window. */
-#define GPUF_MEDIAN_MASK_COLUMNS(radius) ((radius) <= 7 ? 2 : 1)
+/* So are larger ones, by masks, while two of their columns fit in a word. */
+#define GPUF_MEDIAN_MASK_RADIUS 7
+#define GPUF_MEDIAN_MASK_WORDS  (GPUF_MEDIAN_MASK_RADIUS + 1)
 
 /* As many as leave a thread registers for their masks. */
-#define GPUF_MEDIAN_MASK_PIXELS(radius) ((radius) <= 7 ? 8 : (radius) <= 11 ? 3 : 2)
+#define GPUF_MEDIAN_MASK_PIXELS 8
 
 /* A word of a bit plane holds one bit of a sample in each row of a band. */
 #define GPUF_MEDIAN_BAND 32
@@ -35,10 +32,8 @@ typedef struct
   GpufMedianPlanes found;  /* under dst */
   int              margin; /* the pixels of keys that lie left of dst */
 
-  /* The rows of each column of a window. Where a word holds two columns, the second list is for a
-   * window that starts in a word's upper half.
-   */
-  uint32_t masks[2][2 * GPUF_MEDIAN_MASK_RADIUS + 1];
+  /* The rows of a window's columns, when it starts in a word's lower half and in its upper. */
+  uint32_t masks[2][GPUF_MEDIAN_MASK_WORDS];
 } GpufMedianPlanesArgs;
 
 /* Larger windows slide a histogram over each sample's bin. The bin after the last is for

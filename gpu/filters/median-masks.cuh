@@ -1,5 +1,5 @@
 /* Middling windows. They too are ranked from the top bit plane down, but here a thread holds a
- * pixel's candidates as a mask, a word for each column or two of its window, and counts them by
+ * pixel's candidates as a mask, a word for every two columns of its window, and counts them by
  * population. A warp takes a band's rows, so the vote of its lanes is a word of the result's plane.
  */
 
@@ -8,16 +8,12 @@
 #include "gpu/device/kernel.cuh"
 #include "gpu/filters/median-layout.h"
 
-/* The windows, of up to this radius, of a thread's pixels. They lie side by side. */
-template <int kRadius>
+/* The windows of a thread's pixels, which lie side by side. */
 struct Masks
 {
-  static constexpr int kPixels  = GPUF_MEDIAN_MASK_PIXELS (kRadius);
-  static constexpr int kPerWord = GPUF_MEDIAN_MASK_COLUMNS (kRadius);
-  static constexpr int kWords   = 2 * kRadius / kPerWord + 1;
-  static constexpr int kShared  = (kPixels - 1) / kPerWord + kWords;
-
-  static_assert (kShared * kPerWord <= GPUF_WARP, "each column needs a lane to load it");
+  static constexpr int kPixels = GPUF_MEDIAN_MASK_PIXELS;
+  static constexpr int kWords  = GPUF_MEDIAN_MASK_WORDS;
+  static constexpr int kShared = (kPixels - 1) / 2 + kWords;
 
   uint32_t candidates[kPixels][kWords];
   int      ranks[kPixels];
@@ -26,39 +22,27 @@ struct Masks
   static GPUF_DEVICE void share (uint2 column, uint32_t (&words)[kShared])
   {
     GPUF_UNROLL
-    for (int x = 0; x < kShared * kPerWord; x++)
+    for (int x = 0; x < kShared * 2; x++)
       {
         const uint32_t rows =
             __funnelshift_r (__shfl_sync (GPUF_ALL_LANES, column.x, x),
                              __shfl_sync (GPUF_ALL_LANES, column.y, x), gpuf_lane ());
 
-        words[x / kPerWord] =
-            x % kPerWord == 0 ? rows : __byte_perm (words[x / kPerWord], rows, 0x5410);
+        words[x / 2] = x % 2 == 0 ? rows : __byte_perm (words[x / 2], rows, 0x5410);
       }
   }
 
-  /* A population count takes as long as four other instructions, so some words are added first. */
-  template <int kCount>
-  static GPUF_DEVICE int count (const uint32_t (&words)[kCount])
+  /* Population counts are the slowest step, so three words are first added into two. */
+  static GPUF_DEVICE int count (const uint32_t (&words)[kWords])
   {
-    constexpr int kAdded = kCount / 8;
-    uint32_t      ones   = words[0];
-    int           twos = 0, sum = 0;
+    const uint32_t a = words[0], b = words[1], c = words[2];
+    int            sum = __popc (a ^ b ^ c) + 2 * __popc ((a & b) | (c & (a | b)));
 
     GPUF_UNROLL
-    for (int i = 0; i < kAdded; i++)
-      {
-        const uint32_t a = words[2 * i + 1], b = words[2 * i + 2];
-
-        twos += __popc ((a & b) | (ones & (a | b)));
-        ones ^= a ^ b;
-      }
-
-    GPUF_UNROLL
-    for (int i = 2 * kAdded + 1; i < kCount; i++)
+    for (int i = 3; i < kWords; i++)
       sum += __popc (words[i]);
 
-    return sum + __popc (ones) + 2 * twos;
+    return sum;
   }
 
   GPUF_DEVICE void start (const GpufMedianPlanesArgs &args)
@@ -70,7 +54,7 @@ struct Masks
 
         GPUF_UNROLL
         for (int i = 0; i < kWords; i++)
-          candidates[p][i] = args.masks[p % kPerWord][i];
+          candidates[p][i] = args.masks[p % 2][i];
       }
   }
 
@@ -86,7 +70,7 @@ struct Masks
       {
         GPUF_UNROLL
         for (int i = 0; i < kWords; i++)
-          candidates[p][i] &= visible[p / kPerWord + i];
+          candidates[p][i] &= visible[p / 2 + i];
 
         const int n_visible = count (candidates[p]);
 
@@ -104,7 +88,7 @@ struct Masks
 
     GPUF_UNROLL
     for (int i = 0; i < kWords; i++)
-      zeros[i] = candidates[p][i] & ~plane[p / kPerWord + i];
+      zeros[i] = candidates[p][i] & ~plane[p / 2 + i];
 
     const int      rest      = ranks[p] - count (zeros);
     const uint32_t stays_low = (uint32_t) (rest >> 31);
@@ -127,20 +111,17 @@ collect_vote (int p, bool vote, uint32_t others)
   return gpuf_lane () == p ? votes : others;
 }
 
-template <int kRadius>
 static GPUF_DEVICE void
 select_masked (const GpufMedianPlanesArgs &args, unsigned item)
 {
-  typedef Masks<kRadius> Own;
-
   const GpufImage &dst      = args.median.tile.dst;
   const int        radius   = args.median.radius;
   const int        channels = dst.format.channels;
   const unsigned   colors   = (unsigned) gpuf_colors (channels);
   const int        bits     = 8 * gpuf_type_size (dst.format.type);
-  const unsigned   across   = (unsigned) gpuf_div_up (dst.width, Own::kPixels);
+  const unsigned   across   = (unsigned) gpuf_div_up (dst.width, Masks::kPixels);
   const int        color    = (int) (item % colors);
-  const int        x        = (int) (item / colors % across) * Own::kPixels + gpuf_lane ();
+  const int        x        = (int) (item / colors % across) * Masks::kPixels + gpuf_lane ();
   const size_t     band     = item / colors / across;
   const size_t     below    = (size_t) bits * args.keys.samples;
 
@@ -152,7 +133,7 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
   uint32_t *to   = args.found.words + (band + 1) * bits * args.found.samples + x * channels + color;
   uint2     next = make_uint2 (__ldg (from), __ldg (from + below));
   uint32_t  blind = 0;
-  Own       windows;
+  Masks     windows;
 
   windows.start (args);
 
@@ -163,7 +144,7 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
           windows.keep_visible (args.median, make_uint2 (__ldg (alpha), __ldg (alpha + below)));
 
       GPUF_UNROLL
-      for (int p = 0; p < Own::kPixels; p++)
+      for (int p = 0; p < Masks::kPixels; p++)
         blind = collect_vote (p, own >> p & 1, blind);
     }
 
@@ -171,9 +152,9 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
   for (int b = bits - 1; b >= 0; b--)
     {
       const uint32_t *middle = from + radius * channels;
-      uint32_t        plane[Own::kShared], found = 0;
+      uint32_t        plane[Masks::kShared], found = 0;
 
-      Own::share (next, plane);
+      Masks::share (next, plane);
       if (b > 0)
         {
           from -= args.keys.samples;
@@ -181,11 +162,11 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
         }
 
       GPUF_UNROLL
-      for (int p = 0; p < Own::kPixels; p++)
+      for (int p = 0; p < Masks::kPixels; p++)
         found = collect_vote (p, windows.narrow (p, plane), found);
 
       to -= args.found.samples;
-      if (gpuf_lane () >= Own::kPixels || x >= dst.width)
+      if (gpuf_lane () >= Masks::kPixels || x >= dst.width)
         continue;
 
       /* A pixel that sees nothing is its own result. */

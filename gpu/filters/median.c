@@ -3,10 +3,11 @@
 #include "gpu/device/cpu.h"
 #include "gpu/device/cuda.h"
 #include "gpu/filters/median-layout.h"
+#include "gpu/filters/shape.h"
 #include "gpu/gpuf-method.h"
 
-/* The GPU sorts as many patches at a time as fit in this. */
-#define BATCH_BYTES ((gsize) 256 << 20)
+/* Larger patches sort less halo, but their bins take longer to search. */
+#define PATCH_SIDE (2 * GPUF_MEDIAN_STRIP)
 
 enum
 {
@@ -14,18 +15,6 @@ enum
   WINDOW,
   PERCENTILE,
   THRESHOLD
-};
-
-enum
-{
-  DISC,
-  SQUARE
-};
-
-static const GpufChoice windows[] = {
-  { "disc", N_ ("Disc") },
-  { "square", N_ ("Square") },
-  { NULL, NULL },
 };
 
 static const GpufParam params[] = {
@@ -44,7 +33,7 @@ static const GpufParam params[] = {
     .tooltip  = N_ ("The shape of the area around each pixel"),
     .type     = GPUF_PARAM_CHOICE,
     .advanced = TRUE,
-    .choices  = windows,
+    .choices  = gpuf_shapes,
   },
   [PERCENTILE] = {
     .name    = "percentile",
@@ -95,8 +84,7 @@ static void
 launch_typed (GpufRun *run, const gchar *kernel, GpufType type, gconstpointer args, gsize n_items,
               gdouble cost)
 {
-  static const gchar *const types[] = { "U8", "U16", "FLOAT", "HALF", "U32" };
-  g_autofree gchar         *name    = g_strconcat (kernel, "_", types[type], NULL);
+  g_autofree gchar *name = g_strconcat (kernel, "_", gpuf_cuda_get_type_name (type), NULL);
 
   launch (run, name, args, n_items, 1, cost);
 }
@@ -134,25 +122,21 @@ select_in_words (GpufRun *run, const GpufMedianPlanesArgs *args)
 static void
 select_by_masks (GpufRun *run, GpufMedianPlanesArgs *args)
 {
-  const GpufMedian *median   = &args->median;
-  const GpufImage  *dst      = &median->tile.dst;
-  const gint        most     = median->radius | 3;
-  const gint        pixels   = GPUF_MEDIAN_MASK_PIXELS (most);
-  const gint        per_word = GPUF_MEDIAN_MASK_COLUMNS (most);
-  g_autofree gchar *kernel   = g_strdup_printf ("masks_%d", most);
+  const GpufMedian *median = &args->median;
+  const GpufImage  *dst    = &median->tile.dst;
 
   for (gint i = 0; i <= 2 * median->radius; i++)
     {
       const gint    extent = median->extent[i];
       const guint32 rows   = ((2u << 2 * extent) - 1) << (median->radius - extent);
 
-      for (gint start = 0; start < per_word; start++)
-        args->masks[start][(start + i) / per_word] |= rows << (start + i) % per_word * 16;
+      for (gint half = 0; half < 2; half++)
+        args->masks[half][(half + i) / 2] |= rows << (half + i) % 2 * 16;
     }
 
-  launch (run, kernel, args,
-          (gsize) gpuf_div_up (dst->width, pixels) * (gsize) gpuf_colors (dst->format.channels) *
-              (gsize) args->found.bands,
+  launch (run, "masks", args,
+          (gsize) gpuf_div_up (dst->width, GPUF_MEDIAN_MASK_PIXELS) *
+              (gsize) gpuf_colors (dst->format.channels) * (gsize) args->found.bands,
           GPUF_WARP, 500.0 * 8 * gpuf_type_size (dst->format.type));
 }
 
@@ -180,12 +164,10 @@ rank_in_planes (GpufRun *run, const GpufMedian *median)
   launch_typed (run, "join", type, &args, count_words (&args.found, type) / GPUF_MEDIAN_BAND, 900);
 }
 
-/* Larger patches sort less halo, but their bins take longer to search. */
 static GpufMedianPatchArgs
 lay_out_patches (const GpufMedian *median)
 {
   const GpufImage    *dst  = &median->tile.dst;
-  const gint          side = median->radius <= 40 ? GPUF_MEDIAN_STRIP : 2 * GPUF_MEDIAN_STRIP;
   const gsize         unit = (gsize) GPUF_MEDIAN_BINS * GPUF_MEDIAN_GROUP;
   GpufMedianPatchArgs args = {
     .median = *median,
@@ -196,8 +178,8 @@ lay_out_patches (const GpufMedian *median)
 
   if (dst->format.type != GPUF_TYPE_U8)
     {
-      args.width  = MIN (args.width, side);
-      args.height = args.run = gpuf_div_up (dst->height, gpuf_div_up (dst->height, side));
+      args.width  = MIN (args.width, PATCH_SIDE);
+      args.height = args.run = gpuf_div_up (dst->height, gpuf_div_up (dst->height, PATCH_SIDE));
     }
 
   args.size =
@@ -224,11 +206,9 @@ rank_in_patches (GpufRun *run, const GpufMedian *median)
 
   if (type != GPUF_TYPE_U8)
     {
-      const gsize lists = 2 * args.size * sizeof *args.items;
-      const gsize bytes = lists + args.size * sizeof *args.bins + pixels * sizeof *args.found;
-
-      batch      = MIN (n_patches, BATCH_BYTES / bytes);
-      args.items = (GpufMedianItem *) gpuf_run_alloc (run, batch * lists);
+      batch = gpuf_cuda_get_batch (n_patches);
+      args.items =
+          (GpufMedianItem *) gpuf_run_alloc (run, 2 * batch * args.size * sizeof *args.items);
       args.found = (guint32 *) gpuf_run_alloc (run, batch * pixels * sizeof *args.found);
     }
   args.bins = (guint16 *) gpuf_run_alloc (run, batch * args.size * sizeof *args.bins);
@@ -240,7 +220,7 @@ rank_in_patches (GpufRun *run, const GpufMedian *median)
       launch_typed (run, "gather", type, &args, count * args.size / GPUF_MEDIAN_GROUP, 500);
       if (type != GPUF_TYPE_U8)
         launch (run, "sort", &args, count, GPUF_BLOCK,
-                800.0 * args.bin_size * gpuf_type_size (type));
+                300.0 * args.bin_size * gpuf_type_size (type));
       launch (run, "slide", &args, count * blocks, GPUF_BLOCK,
               3.0 * median->area + MIN (args.run, args.height) * (12.0 * median->radius + 100.0));
       if (type != GPUF_TYPE_U8)
@@ -263,20 +243,21 @@ get_threshold (const GpufSettings *settings, GpufType type)
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
-  const gint    radius   = gpuf_integer (settings, RADIUS);
-  const gdouble fraction = gpuf_number (settings, PERCENTILE) / 100.0;
+  const gint      radius   = gpuf_integer (settings, RADIUS);
+  const GpufShape shape    = (GpufShape) gpuf_integer (settings, WINDOW);
+  const gdouble   fraction = gpuf_number (settings, PERCENTILE) / 100.0;
 
   GpufMedian median = {
     .tile      = *tile,
     .radius    = radius,
-    .square    = gpuf_integer (settings, WINDOW) == SQUARE,
+    .square    = shape == GPUF_SHAPE_SQUARE,
     .fraction  = (guint64) ldexp (fraction, GPUF_MEDIAN_FRACTION_BITS) + 2,
     .threshold = get_threshold (settings, tile->src.format.type),
   };
 
   for (gint i = -radius; i <= radius; i++)
     {
-      const gint extent = median.square ? radius : (gint) sqrt (radius * radius - i * i);
+      const gint extent = gpuf_shape_get_extent (shape, radius, i);
 
       median.extent[radius + i] = (guint8) extent;
       median.area += 2 * extent + 1;
@@ -284,8 +265,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
   if (! gpuf_run_is_gpu (run))
     GPUF_CPU_BEST (gpuf_median_cpu) (run, &median);
-  else if (radius <= (tile->src.format.type == GPUF_TYPE_U8 ? GPUF_MEDIAN_MASK_RADIUS_U8
-                                                            : GPUF_MEDIAN_MASK_RADIUS))
+  else if (radius <= GPUF_MEDIAN_MASK_RADIUS)
     rank_in_planes (run, &median);
   else
     rank_in_patches (run, &median);

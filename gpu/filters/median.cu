@@ -34,9 +34,6 @@ WINDOW (square, 2, true, 25)
 WINDOW (square, 3, true, 49)
 WINDOW (square, 4, true, 81)
 
-GPUF_KERNEL (masks_7, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked<7>)
-GPUF_KERNEL (masks_11, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked<11>)
-GPUF_KERNEL (masks_15, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked<15>)
-
+GPUF_KERNEL (masks, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked)
 GPUF_KERNEL (sort, GpufMedianPatchArgs, GPUF_BLOCK, 4, sort_patch)
 GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, 4, slide_strip)

@@ -5,7 +5,7 @@
 #include "tests/engine/harness.h"
 
 /* One for each method of each backend. */
-static const gint radii[] = { 1, 3, 5, 7, 11, 15, 20, 45 };
+static const gint radii[] = { 1, 3, 5, 7, 8, 20, 45 };
 
 static void
 test_dust_goes_and_grain_stays (const Fixture *fixture)
@@ -34,7 +34,7 @@ test_dust_goes_and_grain_stays (const Fixture *fixture)
 static void
 test_dilation_draws_the_window (const Fixture *fixture)
 {
-  static const gsize disc_areas[] = { 5, 29, 81, 149, 377, 709, 1257, 6361 };
+  static const gsize disc_areas[] = { 5, 29, 81, 149, 197, 1257, 6361 };
   g_autoptr (Layer) dot           = layer_new_flat ((GpufFormat){ GPUF_TYPE_U16, 1 }, 91, 91, 0);
 
   layer_set (dot, 45, 45, 0, 65535);
