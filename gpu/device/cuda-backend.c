@@ -350,13 +350,13 @@ gpuf_cuda_run (GpufRun *run, const GpufCudaStep *step)
     gpuf_run_advance (run, nanoseconds);
 }
 
-gsize
+GpufCudaBatch
 gpuf_cuda_get_batch (gsize n_items)
 {
-  const gsize at_once = (gsize) gpuf_cuda.multiprocessors * MOST_BLOCKS;
-  const gsize batches = (n_items - 1) / at_once + 1;
+  const gsize slots   = MIN (n_items, (gsize) gpuf_cuda.multiprocessors * MOST_BLOCKS);
+  const gsize batches = (n_items - 1) / slots + 1;
 
-  return (n_items - 1) / batches + 1;
+  return (GpufCudaBatch){ slots, (n_items - 1) / batches + 1 };
 }
 
 const GpufBackend gpuf_cuda_backend = {

@@ -18,10 +18,14 @@ typedef struct
 /* Cuts long work into launches short enough for a display's watchdog, and to cancel between. */
 void gpuf_cuda_run (GpufRun *run, const GpufCudaStep *step);
 
-/* For items that each need a block and memory of their own: how many to do at a time, so that the
- * card is full and no batch is left nearly empty.
- */
-gsize gpuf_cuda_get_batch (gsize n_items);
+/* For items that each need a block, and a slot of memory. */
+typedef struct
+{
+  gsize slots; /* never more for fewer items, as the tiler measures only its largest tile */
+  gsize size;  /* fills the card, and leaves no batch nearly empty */
+} GpufCudaBatch;
+
+GpufCudaBatch gpuf_cuda_get_batch (gsize n_items);
 
 /* As it stands in kernels' names. */
 const gchar *gpuf_cuda_get_type_name (GpufType type);

@@ -179,7 +179,7 @@ lay_out_patches (const GpufMedian *median)
   if (dst->format.type != GPUF_TYPE_U8)
     {
       args.width  = MIN (args.width, PATCH_SIDE);
-      args.height = args.run = gpuf_div_up (dst->height, gpuf_div_up (dst->height, PATCH_SIDE));
+      args.height = args.run = MIN (dst->height, PATCH_SIDE);
     }
 
   args.size =
@@ -202,20 +202,20 @@ rank_in_patches (GpufRun *run, const GpufMedian *median)
   const gsize n_patches = (gsize) gpuf_div_up (dst->width, args.width) *
                           (gsize) gpuf_div_up (dst->height, args.height) *
                           (gsize) gpuf_colors (dst->format.channels);
-  gsize batch = n_patches;
+  GpufCudaBatch batch = { n_patches, n_patches };
 
   if (type != GPUF_TYPE_U8)
     {
       batch = gpuf_cuda_get_batch (n_patches);
       args.items =
-          (GpufMedianItem *) gpuf_run_alloc (run, 2 * batch * args.size * sizeof *args.items);
-      args.found = (guint32 *) gpuf_run_alloc (run, batch * pixels * sizeof *args.found);
+          (GpufMedianItem *) gpuf_run_alloc (run, 2 * batch.slots * args.size * sizeof *args.items);
+      args.found = (guint32 *) gpuf_run_alloc (run, batch.slots * pixels * sizeof *args.found);
     }
-  args.bins = (guint16 *) gpuf_run_alloc (run, batch * args.size * sizeof *args.bins);
+  args.bins = (guint16 *) gpuf_run_alloc (run, batch.slots * args.size * sizeof *args.bins);
 
-  for (; args.first < n_patches; args.first += (guint) batch)
+  for (; args.first < n_patches; args.first += (guint) batch.size)
     {
-      const gsize count = MIN (batch, n_patches - args.first);
+      const gsize count = MIN (batch.size, n_patches - args.first);
 
       launch_typed (run, "gather", type, &args, count * args.size / GPUF_MEDIAN_GROUP, 500);
       if (type != GPUF_TYPE_U8)

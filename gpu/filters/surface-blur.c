@@ -140,10 +140,10 @@ sweep_on_gpu (GpufRun *run, const GpufSurfaceArgs *blur)
   const gsize          pixels    = (gsize) width * (gsize) height;
   const gsize neighbors = (gsize) (width + 2 * blur->radius) * (gsize) (height + 2 * blur->radius);
 
-  const gsize totals_size    = sizeof *args.totals * pixels;
-  const gsize neighbors_size = sizeof *args.neighbors * neighbors;
-  const gsize questions_size = sizeof *args.questions * pixels * GPUF_SURFACE_LIMITS;
-  const gsize slots          = gpuf_cuda_get_batch (n_patches);
+  const gsize         totals_size    = sizeof *args.totals * pixels;
+  const gsize         neighbors_size = sizeof *args.neighbors * neighbors;
+  const gsize         questions_size = sizeof *args.questions * pixels * GPUF_SURFACE_LIMITS;
+  const GpufCudaBatch batch          = gpuf_cuda_get_batch (n_patches);
 
   GpufCudaStep step = {
     .module       = "surface-blur",
@@ -155,14 +155,14 @@ sweep_on_gpu (GpufRun *run, const GpufSurfaceArgs *blur)
 
   args.slot_pixels    = (guint) pixels;
   args.slot_neighbors = (guint) neighbors;
-  args.totals         = (GpufSurfaceTotals *) gpuf_run_alloc (run, slots * totals_size);
-  args.neighbors      = (guint32 *) gpuf_run_alloc (run, slots * neighbors_size);
-  args.questions      = (guint16 *) gpuf_run_alloc (run, slots * questions_size);
+  args.totals         = (GpufSurfaceTotals *) gpuf_run_alloc (run, batch.slots * totals_size);
+  args.neighbors      = (guint32 *) gpuf_run_alloc (run, batch.slots * neighbors_size);
+  args.questions      = (guint16 *) gpuf_run_alloc (run, batch.slots * questions_size);
 
-  for (gsize first = 0; first < n_patches; first += slots)
+  for (gsize first = 0; first < n_patches; first += batch.size)
     {
       args.first_patch = (guint) first;
-      step.n_items     = MIN (slots, n_patches - first);
+      step.n_items     = MIN (batch.size, n_patches - first);
       gpuf_cuda_run (run, &step);
       tap_patches (run, &args, step.n_items);
     }

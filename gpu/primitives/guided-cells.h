@@ -1,5 +1,5 @@
 /* A cell sums up some pixels, and two cells merge into one without any subtraction that could
- * cancel (Chan's formula). The CPU merges windows outwards from anchors, as in window-maths.h, and
+ * cancel (Chan's formula). The CPU merges windows as in window-march.h, and
  * the GPU as in slide-layout.h.
  *
  * A faint guide makes steep lines, which would magnify its rounding. So its values are kept as

@@ -1,6 +1,7 @@
 #include "gpu/primitives/rows.h"
 
 #include "gpu/primitives/guided-cells.h"
+#include "gpu/primitives/window-march.h"
 
 #define COLUMNS 256
 #define PITCH   gpuf_plane_size (COLUMNS)

@@ -5,7 +5,7 @@
 #include "gpu/primitives/slide.cuh"
 #include "gpu/primitives/window-maths.h"
 
-/* Each pass scales what it loads, so that its sums are means and cannot overflow. */
+/* Each pass scales what it loads, so that its sums are means and stay in range. */
 template <int kValues>
 struct WindowSums
 {
@@ -82,9 +82,10 @@ struct WindowMoments
     return moments;
   }
 
+  /* An infinity leaves no variance, even if it was merged last. */
   static GPUF_DEVICE GpufMoments get (Cell cell, int k)
   {
-    return { cell.fields[k], cell.fields[kValues + k] };
+    return { cell.fields[k], fabsf (cell.fields[k]) < INFINITY ? cell.fields[kValues + k] : NAN };
   }
 };
 

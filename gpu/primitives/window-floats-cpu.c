@@ -1,6 +1,7 @@
 /* Marches many lines at once: neighbouring columns, and then a few rows gathered side by side. */
 
 #include "gpu/primitives/window-cpu.h"
+#include "gpu/primitives/window-march.h"
 
 #define COLUMNS 256
 #define ROWS    16

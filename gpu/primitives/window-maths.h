@@ -1,9 +1,8 @@
 /* Sums over a square window, at a cost that does not grow with its size.
  *
  * Integer pixels get exact integer sums. Floats cannot have running sums, which subtract and so
- * would spread a NaN or a huge value's rounding beyond the window. The CPU sums them outwards from
- * anchors one window's side apart (van Herk), first down the columns and then along the rows; for
- * the GPU, see slide-layout.h.
+ * would spread a NaN or a huge value's rounding beyond the window. See window-march.h for the
+ * CPU, and slide-layout.h for the GPU.
  *
  * A window filter is a header that defines the following, and is then compiled with window.cuh and
  * with window-template.h:
@@ -186,81 +185,6 @@ gpuf_window_float_value (bool moments, bool variances, int channels, float sampl
     sample = moments ? gpuf_over_white (sample, alpha) : gpuf_premultiply (sample, alpha);
 
   return variances ? gpuf_limit_for_variance (sample) : sample;
-}
-
-/* The first anchor that a position's window holds. They are fixed in the layer, so that rounding
- * does not depend on the tiling; the origin is the layer coordinate of position 0.
- */
-GPUF_INLINE int
-gpuf_find_anchor (int position, int origin, int radius)
-{
-  const int side = 2 * radius + 1;
-
-  return gpuf_div_down (origin + position + radius, side) * side - origin;
-}
-
-/* One line's sums from its anchor. The fields lie `pitch` floats apart. */
-enum
-{
-  GPUF_MARCH_PIVOT,
-  GPUF_MARCH_SUM,
-  GPUF_MARCH_SUM_LOST,
-  GPUF_MARCH_SQUARES,
-  GPUF_MARCH_SQUARES_LOST,
-  GPUF_MARCH_FIELDS
-};
-
-GPUF_INLINE void
-gpuf_march_start (float *march, size_t pitch, float at_anchor)
-{
-  march[GPUF_MARCH_PIVOT * pitch] = at_anchor;
-
-  GPUF_UNROLL
-  for (size_t field = GPUF_MARCH_SUM; field < GPUF_MARCH_FIELDS; field++)
-    march[field * pitch] = 0.0f;
-}
-
-/* Kahan's summation: thousands of plain additions would lose more than the tolerance. */
-GPUF_INLINE void
-gpuf_add_carefully (float *sum, float *lost, float value)
-{
-  const float wanted = value + *lost;
-  const float total  = *sum + wanted;
-  const float error  = wanted - (total - *sum);
-
-  *lost = fabsf (error) < INFINITY ? error : 0.0f;
-  *sum  = total;
-}
-
-GPUF_INLINE void
-gpuf_march_add (bool variances, float *march, size_t pitch, float per_side, float value,
-                float variance)
-{
-  const float offset = variances ? value - march[GPUF_MARCH_PIVOT * pitch] : value;
-  const float share  = offset * per_side;
-
-  gpuf_add_carefully (&march[GPUF_MARCH_SUM * pitch], &march[GPUF_MARCH_SUM_LOST * pitch], share);
-  if (variances)
-    gpuf_add_carefully (&march[GPUF_MARCH_SQUARES * pitch], &march[GPUF_MARCH_SQUARES_LOST * pitch],
-                        gpuf_fma (offset, share, variance * per_side));
-}
-
-/* Joins the sums from the anchor's other side, which come in as a mean and a variance. */
-GPUF_INLINE GpufMoments
-gpuf_march_join (bool variances, const float *march, size_t pitch, float sum, float squares)
-{
-  GpufMoments moments = { march[GPUF_MARCH_SUM * pitch] + sum, 0.0f };
-
-  if (variances)
-    {
-      const float second =
-          march[GPUF_MARCH_SQUARES * pitch] + squares - moments.mean * moments.mean;
-
-      moments.variance = second < 0.0f ? 0.0f : second;
-      moments.mean += march[GPUF_MARCH_PIVOT * pitch];
-    }
-
-  return moments;
 }
 
 /* Small windows without moments take one pass on the GPU: each tile of integers leads up to

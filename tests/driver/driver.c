@@ -102,6 +102,7 @@ cuMemAlloc_v2 (CUdeviceptr *memory, gsize bytes)
 
   *memory = (guintptr) (mapping + page_size () + pages - size);
   allocated += size;
+  stand_in.most_bytes = MAX (stand_in.most_bytes, size);
   if (! sizes)
     sizes = g_hash_table_new (NULL, NULL);
   g_hash_table_insert (sizes, as_pointer (*memory), as_pointer (size));

@@ -30,6 +30,7 @@ typedef struct
   guint n_calls;
   guint n_launches;
   guint most_blocks; /* in one launch */
+  gsize most_bytes;  /* in one allocation */
   gint  n_live;      /* allocations, streams and events */
 } StandIn;
 

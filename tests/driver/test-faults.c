@@ -227,6 +227,42 @@ test_small_card (void)
   assert_like_cpu (&fixture, 1);
 }
 
+/* The tiler measures only its largest tile. Here a row more is a patch more than fills the card. */
+static void
+test_smaller_tile_needs_no_more (gconstpointer filter_name)
+{
+  enum
+  {
+    SIDE    = 128,
+    TALLEST = 16 * SIDE + 1
+  };
+  static guint16 source[TALLEST][SIDE], result[TALLEST][SIDE];
+  StandIn       *driver = stand_in_get ();
+  gsize          largest;
+
+  GpufJob job = {
+    .format = { GPUF_TYPE_U16, 1 },
+    .width  = SIDE,
+    .height = TALLEST,
+    .source = { .pixels = (const guint8 *) source, .stride = sizeof *source },
+    .sink   = { .pixels = (guint8 *) result, .stride = sizeof *result },
+  };
+
+  if (! in_subprocess ())
+    return;
+
+  driver->block_microseconds = 1;
+  gpuf_settings_init (&job.settings, gpuf_filter_find (filter_name));
+  gpuf_settings_set (&job.settings, "radius", 40);
+  gpuf_settings_set_choice (&job.settings, "device", "gpu");
+
+  g_assert_true (gpuf_job_run (&job, NULL, NULL));
+  largest = driver->most_bytes;
+  job.height--;
+  g_assert_true (gpuf_job_run (&job, NULL, NULL));
+  g_assert_cmpuint (driver->most_bytes, ==, largest);
+}
+
 typedef struct
 {
   const gchar *setting;
@@ -394,6 +430,9 @@ main (int argc, char **argv)
   g_test_add_func ("/driver/watchdog", test_watchdog);
   g_test_add_func ("/driver/stop-gives-everything-back", test_stop_gives_everything_back);
   g_test_add_func ("/driver/small-card", test_small_card);
+  g_test_add_data_func ("/driver/smaller-tile/median", "median", test_smaller_tile_needs_no_more);
+  g_test_add_data_func ("/driver/smaller-tile/surface-blur", "surface-blur",
+                        test_smaller_tile_needs_no_more);
   g_test_add_func ("/driver/small-job-starts-nothing", test_small_job_starts_nothing);
   g_test_add_func ("/driver/preview/moves-between-devices", test_preview_moves_between_devices);
   g_test_add_func ("/driver/preview/small-card", test_preview_on_small_card);

@@ -1,5 +1,7 @@
 /* Windows of floats, on both sides of each radius at which a backend changes its way. */
 
+#include <math.h>
+
 #include "tests/engine/harness.h"
 
 static const gint radii[] = { 3, 4, 16, 17, 19, 20, 131, 132, 500, 1027, 1028, 1500 };
@@ -57,9 +59,25 @@ test_flat (const Fixture *fixture)
   g_rand_free (rand);
 }
 
+/* Wherever in the window it lies, and so in whatever order it is added. */
+static void
+test_infinity_has_no_deviation (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = layer_new_flat (GREY_FLOAT, 21, 21, 0.5);
+  g_autoptr (Layer) result = NULL;
+
+  layer_set (source, 10, 10, 0, -INFINITY);
+  result = fixture_filter (fixture, source, "local-statistics radius=9");
+
+  for (gint y = 1; y < 20; y++)
+    for (gint x = 1; x < 20; x++)
+      g_assert_true (isnan (layer_get (result, x, y, 0)));
+}
+
 void
 add_float_window_tests (void)
 {
+  add_backend_test (WEIGHT_LIGHT, "float-windows/infinity", test_infinity_has_no_deviation);
   add_backend_test (WEIGHT_LIGHT, "float-windows/long-layers", test_long_layers);
   add_backend_test (WEIGHT_LIGHT, "float-windows/flat", test_flat);
 }
