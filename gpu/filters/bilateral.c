@@ -60,14 +60,7 @@ static const GpufParam params[] = {
     GPUF_RANGE (0, GPUF_BILATERAL_MAX_RADIUS, 0),
     GPUF_SLIDER (0, 40, 1.5),
   },
-  [WINDOW] = {
-    .name     = "window",
-    .label    = N_ ("_Window"),
-    .tooltip  = N_ ("The shape of the area around each pixel"),
-    .type     = GPUF_PARAM_CHOICE,
-    .advanced = TRUE,
-    .choices  = gpuf_shapes,
-  },
+  [WINDOW] = GPUF_WINDOW_SHAPE_PARAM,
   [DISTANCE] = {
     .name       = "distance",
     .label      = N_ ("Color dis_tance"),
@@ -163,8 +156,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   };
 
   for (gint i = 0; i <= radius; i++)
-    args.extent[i] =
-        (guint8) gpuf_shape_get_extent ((GpufShape) gpuf_integer (settings, WINDOW), radius, i);
+    args.extent[i] = (guint8) gpuf_shape_get_extent (
+        (GpufWindowShape) gpuf_integer (settings, WINDOW), radius, i);
 
   /* Each iteration makes only what the later ones need, so the first two images serve them all. */
   for (gint i = 0; i < iterations - 1; i++)

@@ -27,14 +27,7 @@ static const GpufParam params[] = {
     GPUF_RANGE (1, GPUF_MEDIAN_MAX_RADIUS, 3),
     GPUF_SLIDER (1, GPUF_MEDIAN_MAX_RADIUS, 2),
   },
-  [WINDOW] = {
-    .name     = "window",
-    .label    = N_ ("_Window"),
-    .tooltip  = N_ ("The shape of the area around each pixel"),
-    .type     = GPUF_PARAM_CHOICE,
-    .advanced = TRUE,
-    .choices  = gpuf_shapes,
-  },
+  [WINDOW] = GPUF_WINDOW_SHAPE_PARAM,
   [PERCENTILE] = {
     .name    = "percentile",
     .label   = N_ ("Percen_tile"),
@@ -243,9 +236,9 @@ get_threshold (const GpufSettings *settings, GpufType type)
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
-  const gint      radius   = gpuf_integer (settings, RADIUS);
-  const GpufShape shape    = (GpufShape) gpuf_integer (settings, WINDOW);
-  const gdouble   fraction = gpuf_number (settings, PERCENTILE) / 100.0;
+  const gint            radius   = gpuf_integer (settings, RADIUS);
+  const GpufWindowShape shape    = (GpufWindowShape) gpuf_integer (settings, WINDOW);
+  const gdouble         fraction = gpuf_number (settings, PERCENTILE) / 100.0;
 
   GpufMedian median = {
     .tile      = *tile,

@@ -10,7 +10,7 @@ const GpufChoice gpuf_shapes[] = {
 };
 
 gint
-gpuf_shape_get_extent (GpufShape shape, gint radius, gint offset)
+gpuf_shape_get_extent (GpufWindowShape shape, gint radius, gint offset)
 {
   return shape == GPUF_SHAPE_SQUARE ? radius : (gint) sqrt (radius * radius - offset * offset);
 }

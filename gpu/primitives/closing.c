@@ -1,6 +1,7 @@
 #include "gpu/primitives/closing.h"
 #include "gpu/device/cuda.h"
 #include "gpu/device/tiler.h"
+#include "gpu/primitives/float-planes.h"
 
 /* A longer window sees nothing new, whatever the border. */
 static gint
@@ -9,17 +10,14 @@ get_length (gint widest, gint axis)
   return MIN (widest + 1, 2 * axis);
 }
 
+/* Words lie as floats do. */
 static GpufImage
 lay_out (guint8 *memory, gint width, gint height, GpufFormat format)
 {
-  return (GpufImage){ memory, sizeof (guint32) * (gsize) gpuf_round_up (width, 16), width, height,
-                      format };
-}
+  GpufImage words = gpuf_planes_in (memory, width, height);
 
-static gsize
-count_bytes (gint width, gint height)
-{
-  return lay_out (NULL, width, height, gpuf_word_format (GPUF_TYPE_U8)).stride * (gsize) height;
+  words.format = format;
+  return words;
 }
 
 GpufClosing
@@ -29,15 +27,15 @@ gpuf_closing (GpufRun *run, const GpufTile *tile, gint widest)
   const GpufRect   needed = gpuf_tile_get_reach (tile, widest);
   const gint       width = tile->dst.width, height = tile->dst.height;
 
-  gsize   own   = count_bytes (needed.width, needed.height);
-  gsize   spare = count_bytes (height, needed.width);
+  gsize   own   = gpuf_planes_size (needed.width, needed.height, 1);
+  gsize   spare = gpuf_planes_size (height, needed.width, 1);
   guint8 *memory;
 
   if (gpuf_run_is_gpu (run))
     {
-      own = MAX (own, count_bytes (height, width + get_length (widest, needed.width) - 1));
-      spare =
-          MAX (spare, count_bytes (needed.width, height + get_length (widest, needed.height) - 1));
+      own = MAX (own, gpuf_planes_size (height, width + get_length (widest, needed.width) - 1, 1));
+      spare = MAX (spare, gpuf_planes_size (needed.width,
+                                            height + get_length (widest, needed.height) - 1, 1));
     }
 
   memory = gpuf_run_alloc (run, own);

@@ -5,12 +5,6 @@
 #include "gpu/primitives/slide.h"
 #include "gpu/primitives/transpose.h"
 
-static void
-run_pass (GpufRun *run, GpufCellsPass pass, const GpufCellsArgs *args)
-{
-  GPUF_CPU_BEST (gpuf_cells_cpu) (run, pass, args);
-}
-
 /* The last pass's out becomes in, and the other buffer takes planes of this size. */
 static void
 swap_buffers (GpufCellsArgs *args, gint width, gint height)
@@ -34,7 +28,7 @@ march (GpufRun *run, GpufCellsArgs *args, gint first, gint count, gint origin, g
       args->first  = first + args->start;
       args->origin = gpuf_border_index (origin + args->start, layer_length, GPUF_BORDER_WRAP);
       args->count  = MIN (count - args->start, layer_length - args->origin);
-      run_pass (run, GPUF_CELLS_MARCH, args);
+      GPUF_CPU_BEST (gpuf_cells_cpu) (run, GPUF_CELLS_MARCH, args);
     }
 }
 
@@ -53,7 +47,7 @@ march_color (GpufRun *run, GpufCellsArgs args)
   const GpufRect  needed = gpuf_tile_get_reach (&tile, args.radius);
 
   swap_buffers (&args, tile.src.width, tile.src.height);
-  run_pass (run, GPUF_CELLS_SPLIT, &args);
+  GPUF_CPU_BEST (gpuf_cells_cpu) (run, GPUF_CELLS_SPLIT, &args);
 
   march (run, &args, needed.y, needed.height, needed.y - layer->y, layer->height);
   transpose (run, &args);
@@ -61,14 +55,14 @@ march_color (GpufRun *run, GpufCellsArgs args)
 
   args.tile.x = needed.x;
   args.tile.y = needed.y;
-  run_pass (run, GPUF_CELLS_FIT, &args);
+  GPUF_CPU_BEST (gpuf_cells_cpu) (run, GPUF_CELLS_FIT, &args);
   args.tile = tile;
   args.kind = gpuf_cell_line_kind (args.kind);
 
   march (run, &args, tile.x - needed.x, tile.dst.width, tile.x - layer->x, layer->width);
   transpose (run, &args);
   march (run, &args, tile.y - needed.y, tile.dst.height, tile.y - layer->y, layer->height);
-  run_pass (run, GPUF_CELLS_APPLY, &args);
+  GPUF_CPU_BEST (gpuf_cells_cpu) (run, GPUF_CELLS_APPLY, &args);
 }
 
 static void

@@ -240,15 +240,6 @@ march_across (gconstpointer data, const GpufRect *block, guint8 *scratch)
       }
 }
 
-static GpufImage
-alloc_means (GpufRun *run, gint width, gint height, gint planes)
-{
-  GpufImage means = gpuf_run_image (run, width, height * planes, gpuf_format (GPUF_TYPE_FLOAT, 1));
-
-  means.height = height;
-  return means;
-}
-
 void
 GPUF_CPU (gpuf_sum_floats) (GpufRun *run, const GpufWindow *window, const GpufWindowLoops *loops)
 {
@@ -256,7 +247,9 @@ GPUF_CPU (gpuf_sum_floats) (GpufRun *run, const GpufWindow *window, const GpufWi
   const gint      planes = gpuf_window_get_planes (window);
   const gint      length = MAX (512, 8 * window->radius);
 
-  const Plan plan = { window, loops, alloc_means (run, tile->src.width, tile->dst.height, planes) };
+  guint8 *means =
+      gpuf_run_alloc (run, gpuf_planes_size (tile->src.width, tile->dst.height, planes));
+  const Plan plan = { window, loops, gpuf_planes_in (means, tile->src.width, tile->dst.height) };
 
   const GpufCpuStep down = {
     .func         = march_down,

@@ -28,16 +28,6 @@ enum
   GPUF_MARCH_FIELDS
 };
 
-GPUF_INLINE void
-gpuf_march_start (float *march, size_t pitch, float at_anchor)
-{
-  march[GPUF_MARCH_PIVOT * pitch] = at_anchor;
-
-  GPUF_UNROLL
-  for (size_t field = GPUF_MARCH_SUM; field < GPUF_MARCH_FIELDS; field++)
-    march[field * pitch] = 0.0f;
-}
-
 /* Kahan's summation: thousands of plain additions would lose more than the tolerance. */
 GPUF_INLINE void
 gpuf_add_carefully (float *sum, float *lost, float value)
