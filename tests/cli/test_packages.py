@@ -1,6 +1,7 @@
 """Each package installs, filters a photo with no sources in reach, and leaves nothing behind."""
 
 import os
+import re
 import shutil
 import sys
 
@@ -29,6 +30,13 @@ def install_from_archive(user):
 
     user.findings = user.call("un packed/install").stdout
     shutil.rmtree(user.folder / "un packed")
+
+
+def test_manual_has_its_pictures(user):
+    [archive] = user.folder.glob("packages/*.tar.gz")
+    packed = {name.partition("/")[2] for name in user.call("tar", "-tf", archive).stdout.split()}
+    shown = re.findall(r"!\[.*?\]\((.*?)\)", (ROOT / "docs/manual.md").read_text("utf-8"))
+    assert shown and {f"docs/{name}" for name in shown} <= packed
 
 
 def test_operations_find_their_translations(user):
