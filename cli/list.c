@@ -17,9 +17,6 @@ gpuf_print_filter (const GpufFilter *filter)
       g_autofree gchar *values  = gpuf_describe_values (param);
       g_autofree gchar *initial = gpuf_describe_default (param);
 
-      if (param->type == GPUF_PARAM_GUIDE)
-        continue;
-
       gpuf_say (_ ("  --%s %s (default %s)"), param->name, values, initial);
       gpuf_say ("      %s", _ (param->tooltip));
     }

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/cli.h"
-#include "cli/gimp.h"
+#include "cli/gimp/gimp.h"
 #include "cli/output.h"
 #include "gpu/device/cuda-driver.h"
 
@@ -16,17 +16,22 @@ gpuf_print_help (void)
       "%s\n\n%s\n\n%s",
       _ ("Usage:\n"
          "  gpu-filters apply NAME [--PARAMETER VALUE]... [--then NAME ...]... -o DIR FILE...\n"
-         "      Filter files in headless GIMP, into a folder\n"
+         "      Filter files, or the pictures in folders, into a folder\n"
          "  gpu-filters list [NAME]\n"
          "      List the filters, or one filter's parameters\n"
          "  gpu-filters doctor\n"
          "      Check GIMP, the plug-in and the GPU, and say what to do about each problem"),
       _ ("Options:\n"
          "  -o, --output-dir DIR   The folder for the results; it is made if need be\n"
+         "  --output-file FILE     The name of a single result, instead\n"
+         "  -r, --recursive        Go into the folders within a folder, and mirror them\n"
          "  --then NAME            Run another filter on the result\n"
          "  --format EXTENSION     Write png, tif, jpg, webp...; otherwise each file's own\n"
          "  --quality 1..100       For lossy formats; 95 by default\n"
+         "  --depth 1|8|16         Bits a sample; 1 is for a black and white result\n"
          "  --overwrite            Replace files that exist\n"
+         "  --skip-existing        Pass over files whose results exist, to resume a batch\n"
+         "  -j, --jobs N           The most files to work on at once\n"
          "  --device auto|gpu|cpu  Where every filter runs\n"
          "  --gimp PROGRAM         The GIMP to use: a program, an AppImage, or flatpak\n"
          "  -q, --quiet            Show no progress\n"

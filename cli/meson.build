@@ -1,33 +1,101 @@
-# Unless gimp_version is 'none', sets command. It links no libgimp: it starts whichever GIMP it finds.
-if gimp_version == 'none'
-  subdir_done()
+# Sets command, unless this is a build without GIMP on a system without the codecs. It links no
+# libgimp: for a format that only GIMP knows, it starts whichever one it finds.
+command_deps = [gpuf_dep]
+foreach name : ['libjpeg', 'libpng', 'libtiff-4', 'libwebp', 'libwebpmux', 'lcms2', 'stb']
+  codec = dependency(name, include_type: 'system', required: gimp_version != 'none')
+  if not codec.found()
+    subdir_done()
+  endif
+  command_deps += codec
+endforeach
+
+# Without these two, their formats are left to GIMP. libheif is opened at run time.
+heif_dep = dependency('libheif', version: '>= 1.13', required: false)
+if heif_dep.found()
+  command_deps += declare_dependency(
+    sources: ['codecs/heif-library.c', 'codecs/heif.c'],
+    compile_args: '-DGPUF_HAVE_HEIF',
+    dependencies: heif_dep.as_system().partial_dependency(compile_args: true, includes: true))
 endif
 
-gimp_numbers = gimp_dep.version().split('.')
+jxl_dep = dependency('libjxl', version: '>= 0.7', required: false, include_type: 'system')
+if jxl_dep.found()
+  command_deps += declare_dependency(
+    sources: 'codecs/jxl.c',
+    compile_args: '-DGPUF_HAVE_JXL',
+    dependencies: [jxl_dep, dependency('libjxl_threads', include_type: 'system')])
+endif
+
+gimp_numbers = gimp_version == 'none' ? ['3', '0'] : gimp_dep.version().split('.')
+locale_dir = gimp_version == 'none' ? get_option('localedir') : plug_in_dir / 'locale'
+
+# The archive brings the codecs' libraries there. Unlike a RUNPATH, an RPATH serves their needs too.
+own_libraries = cc.get_supported_link_arguments('-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib/gpu-filters')
 
 command = executable('gpu-filters',
-  'apply.c',
-  'deliver.c',
-  'doctor-gimp.c',
-  'doctor-gpu.c',
-  'doctor.c',
-  'formats.c',
-  'gimp.c',
+  'batch/apply.c',
+  'batch/deliver.c',
+  'batch/fit.c',
+  'batch/free-memory.c',
+  'batch/gate.c',
+  'batch/guide.c',
+  'batch/inputs.c',
+  'batch/progress.c',
+  'batch/route.c',
+  'batch/steps.c',
+  'batch/task.c',
+  'batch/transcode.c',
+  'codecs/codec.c',
+  'codecs/jpeg-segments.c',
+  'codecs/jpeg-trailer.c',
+  'codecs/jpeg.c',
+  'codecs/layer.c',
+  'codecs/png-chunks.c',
+  'codecs/png.c',
+  'codecs/radiance.c',
+  'codecs/tiff-blocks.c',
+  'codecs/tiff-read.c',
+  'codecs/tiff-tags.c',
+  'codecs/tiff-write.c',
+  'codecs/webp.c',
+  'doctor/doctor-gimp.c',
+  'doctor/doctor-gpu.c',
+  'doctor/doctor.c',
+  'file-names.c',
+  'gimp/document.c',
+  'gimp/formats.c',
+  'gimp/gimp.c',
+  'gimp/messages.c',
+  'gimp/script.c',
+  'gimp/server.c',
+  'gimp/session.c',
   'list.c',
   'main.c',
-  'messages.c',
+  'metadata/jpeg-stream.c',
+  'metadata/metadata.c',
+  'metadata/previews.c',
+  'metadata/tag-output.c',
+  'metadata/tags.c',
   'output.c',
+  'picture/buffers.c',
+  'picture/encoding.c',
+  'picture/levels.c',
+  'picture/notes.c',
+  'picture/page.c',
+  'picture/profile.c',
+  'picture/refusals.c',
+  'picture/samples.c',
   'request.c',
-  'script.c',
-  'session.c',
-  'task.c',
-  'tiff.c',
+  'scratch.c',
+  'signals.c',
+  'spelling.c',
   'values.c',
-  import('gnome').compile_resources('scripts', 'scripts.gresource.xml'),
+  import('gnome').compile_resources('scripts', 'gimp/scripts.gresource.xml', source_dir: 'gimp'),
   c_args: ['-DGPUF_GIMP_API="@0@"'.format(gimp_version),
            '-DGPUF_GIMP_SERIES="@0@.@1@"'.format(gimp_numbers[0], gimp_numbers[1]),
-           '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / plug_in_dir / 'locale')],
-  dependencies: gpuf_dep,
+           '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / locale_dir)],
+  dependencies: command_deps,
+  link_args: own_libraries,
   install: true)
 
 install_man('gpu-filters.1')

@@ -4,12 +4,32 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "cli/file-names.h"
 #include "cli/output.h"
+#include "cli/spelling.h"
 #include "cli/values.h"
 
 static const GpufParam quality_param = {
   .name = "quality", .type = GPUF_PARAM_INT, .minimum = 1, .maximum = 100, .default_value = 95
 };
+
+static const GpufParam jobs_param = {
+  .name = "jobs", .type = GPUF_PARAM_INT, .minimum = 1, .maximum = 512
+};
+
+static const GpufParam depth_param = {
+  .name    = "depth",
+  .type    = GPUF_PARAM_CHOICE,
+  .choices = (const GpufChoice[]){ { "1", NULL }, { "8", NULL }, { "16", NULL }, { NULL, NULL } },
+};
+
+static const gchar *const valued_options[] = { "--then",  "--output-dir", "--output-file",
+                                               "--gimp",  "--format",     "--quality",
+                                               "--depth", "--jobs",       "--device",
+                                               "-o",      "-j",           NULL };
+
+static const gchar *const switches[] = { "--overwrite", "--skip-existing", "--recursive",
+                                         "--quiet",     "--help",          NULL };
 
 static gboolean
 add_step (GpufRequest *request, const gchar *name, GError **error)
@@ -38,14 +58,8 @@ get_last_step (const GpufRequest *request)
 static gint
 find_param (const GpufSettings *step, const gchar *option)
 {
-  const gint index = step && g_str_has_prefix (option, "--")
-                         ? gpuf_filter_find_param (step->filter, option + 2)
-                         : -1;
-
-  if (index < 0 || gpuf_filter_get_param (step->filter, (guint) index)->type == GPUF_PARAM_GUIDE)
-    return -1;
-
-  return index;
+  return step && g_str_has_prefix (option, "--") ? gpuf_filter_find_param (step->filter, option + 2)
+                                                 : -1;
 }
 
 static gboolean
@@ -53,10 +67,10 @@ set_param (GpufSettings *step, guint index, const gchar *value, GError **error)
 {
   const GpufParam *param = gpuf_filter_get_param (step->filter, index);
 
-  if (param->type != GPUF_PARAM_FILE)
+  if (param->type != GPUF_PARAM_FILE && param->type != GPUF_PARAM_GUIDE)
     return gpuf_parse_value (param, value, &step->values[index].number, error);
 
-  if (strpbrk (value, "/" G_DIR_SEPARATOR_S))
+  if (param->type == GPUF_PARAM_FILE && strpbrk (value, "/" G_DIR_SEPARATOR_S))
     return gpuf_refuse (error, _ ("--%s takes a name inside the output folder, not “%s”."),
                         param->name, value);
 
@@ -76,6 +90,8 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
 
   if (g_str_equal (option, "--output-dir") || g_str_equal (option, "-o"))
     request->output_dir = value;
+  else if (g_str_equal (option, "--output-file"))
+    request->output_file = value;
   else if (g_str_equal (option, "--gimp"))
     request->gimp = value;
   else if (g_str_equal (option, "--format"))
@@ -89,7 +105,20 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
     {
       if (! gpuf_parse_value (&quality_param, value, &number, error))
         return FALSE;
-      request->quality = (gint) number;
+      request->quality     = (gint) number;
+      request->has_quality = TRUE;
+    }
+  else if (g_str_equal (option, "--jobs") || g_str_equal (option, "-j"))
+    {
+      if (! gpuf_parse_value (&jobs_param, value, &number, error))
+        return FALSE;
+      request->jobs = (gint) number;
+    }
+  else if (g_str_equal (option, "--depth"))
+    {
+      if (! gpuf_parse_value (&depth_param, value, &number, error))
+        return FALSE;
+      request->depth = MAX (8 * (gint) number, 1);
     }
   else if (g_str_equal (option, "--device"))
     {
@@ -103,9 +132,47 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
   return TRUE;
 }
 
-static gboolean *
-find_switch (GpufRequest *request, const gchar *word)
+/* Only a long option is forgiven its capitals and underscores. */
+static gchar *
+normalize_option (const gchar *word, gsize length)
 {
+  g_autofree gchar *option = g_strndup (word, length);
+
+  return g_str_has_prefix (option, "--") ? gpuf_normalize_name (option) : g_steal_pointer (&option);
+}
+
+static gboolean
+refuse_option (const GpufSettings *step, const gchar *word, const gchar *option, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  if (! step)
+    return gpuf_refuse (error, _ ("Name a filter before %s. See gpu-filters list."), word);
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (step->filter); i++)
+    if (gpuf_filter_get_param (step->filter, i) != &gpuf_device_param)
+      g_ptr_array_add (names, (gpointer) gpuf_filter_get_param (step->filter, i)->name);
+  for (gsize i = 0; g_str_has_prefix (valued_options[i], "--"); i++)
+    g_ptr_array_add (names, (gpointer) (valued_options[i] + 2));
+  for (gsize i = 0; switches[i]; i++)
+    g_ptr_array_add (names, (gpointer) (switches[i] + 2));
+
+  gpuf_refuse (error, _ ("%s has no option %s. See gpu-filters list %s."), step->filter->name, word,
+               step->filter->name);
+  gpuf_add_suggestion (error, option + strspn (option, "-"), names, "--");
+
+  return FALSE;
+}
+
+static gboolean *
+find_switch (GpufRequest *request, const gchar *typed)
+{
+  g_autofree gchar *word = normalize_option (typed, strlen (typed));
+
+  if (g_str_equal (word, "--skip-existing"))
+    return &request->skip_existing;
+  if (g_str_equal (word, "--recursive") || g_str_equal (word, "-r"))
+    return &request->recursive;
   if (g_str_equal (word, "--overwrite"))
     return &request->overwrite;
   if (g_str_equal (word, "--quiet") || g_str_equal (word, "-q"))
@@ -120,22 +187,14 @@ find_switch (GpufRequest *request, const gchar *word)
 static gint
 take_option (GpufRequest *request, const gchar *const *words, GError **error)
 {
-  static const gchar *const general[] = { "--then",   "--output-dir", "-o",       "--gimp",
-                                          "--format", "--quality",    "--device", NULL };
-
   const gchar        *equals = strchr (words[0], '=');
-  g_autofree gchar   *option = g_strndup (words[0], strcspn (words[0], "="));
+  g_autofree gchar   *option = normalize_option (words[0], strcspn (words[0], "="));
   const gchar        *value  = equals ? equals + 1 : words[1];
   const GpufSettings *step   = get_last_step (request);
   const gint          index  = find_param (step, option);
 
-  if (index < 0 && ! g_strv_contains (general, option))
-    {
-      if (step)
-        return gpuf_refuse (error, _ ("%s has no option %s. See gpu-filters list %s."),
-                            step->filter->name, words[0], step->filter->name);
-      return gpuf_refuse (error, _ ("Name a filter before %s. See gpu-filters list."), words[0]);
-    }
+  if (index < 0 && ! g_strv_contains (valued_options, option))
+    return refuse_option (step, words[0], option, error);
 
   if (index >= 0 && ! equals && gpuf_parse_boolean (value) < 0 &&
       gpuf_filter_get_param (step->filter, (guint) index)->type == GPUF_PARAM_BOOLEAN)
@@ -164,9 +223,40 @@ name_files (GpufSettings *step, GStringChunk *texts)
       }
 }
 
+/* Its extension, if it has one, is the format. */
+static gboolean
+take_output_file (GpufRequest *request, GError **error)
+{
+  const gchar      *path      = request->output_file;
+  const gchar      *extension = gpuf_get_extension (path);
+  g_autofree gchar *folder    = g_path_get_dirname (path);
+
+  if (request->output_dir || request->inputs->len != 1 ||
+      g_file_test (g_ptr_array_index (request->inputs, 0), G_FILE_TEST_IS_DIR) ||
+      g_file_test (path, G_FILE_TEST_IS_DIR) || G_IS_DIR_SEPARATOR (path[strlen (path) - 1]) ||
+      ! gpuf_request_changes_pixels (request))
+    return gpuf_refuse (error, "%s",
+                        _ ("--output-file names the one picture that is made from one file. "
+                           "Otherwise use --output-dir."));
+
+  if (! request->format && *extension &&
+      g_ascii_strcasecmp (extension, gpuf_get_extension (g_ptr_array_index (request->inputs, 0))) !=
+          0)
+    request->format = extension;
+  request->output_dir = g_string_chunk_insert (request->texts, folder);
+
+  return TRUE;
+}
+
 static gboolean
 finish (GpufRequest *request, GError **error)
 {
+  if (request->overwrite && request->skip_existing)
+    return gpuf_refuse (error, "%s", _ ("Choose either --overwrite or --skip-existing."));
+
+  if (request->output_file && request->inputs->len > 0 && ! take_output_file (request, error))
+    return FALSE;
+
   if (request->steps->len == 0 || request->inputs->len == 0 || ! request->output_dir)
     return gpuf_refuse (error, "%s",
                         _ ("Give a filter, --output-dir and at least one file, as in: "
@@ -231,6 +321,16 @@ gpuf_request_changes_pixels (const GpufRequest *request)
 {
   for (guint i = 0; i < request->steps->len; i++)
     if (! g_array_index (request->steps, GpufSettings, i).filter->writes_files)
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+gpuf_request_writes_tables (const GpufRequest *request)
+{
+  for (guint i = 0; i < request->steps->len; i++)
+    if (g_array_index (request->steps, GpufSettings, i).filter->writes_files)
       return TRUE;
 
   return FALSE;

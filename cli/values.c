@@ -3,16 +3,45 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/output.h"
+#include "cli/spelling.h"
 
 const GpufFilter *
 gpuf_parse_filter (const gchar *name, GError **error)
 {
-  const GpufFilter *filter = gpuf_filter_find (name);
+  g_autofree gchar *plain     = gpuf_normalize_name (name);
+  const GpufFilter *filter    = gpuf_filter_find (plain);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
-  if (! filter)
-    gpuf_refuse (error, _ ("There is no filter “%s”. See gpu-filters list."), name);
+  if (filter)
+    return filter;
 
-  return filter;
+  for (gsize i = 0; gpuf_filters[i]; i++)
+    g_ptr_array_add (names, (gpointer) gpuf_filters[i]->name);
+
+  gpuf_refuse (error, _ ("There is no filter “%s”. See gpu-filters list."), name);
+  gpuf_add_suggestion (error, name, names, "");
+
+  return NULL;
+}
+
+static gboolean
+parse_choice (const GpufParam *param, const gchar *text, gdouble *number, GError **error)
+{
+  g_autofree gchar *plain     = gpuf_normalize_name (text);
+  g_autofree gchar *values    = gpuf_describe_values (param);
+  g_autoptr (GPtrArray) nicks = g_ptr_array_new ();
+
+  *number = gpuf_param_find_choice (param, plain);
+  if (*number >= 0)
+    return TRUE;
+
+  for (gsize i = 0; param->choices[i].nick; i++)
+    g_ptr_array_add (nicks, (gpointer) param->choices[i].nick);
+
+  gpuf_refuse (error, _ ("--%s takes %s, not “%s”."), param->name, values, text);
+  gpuf_add_suggestion (error, text, nicks, "");
+
+  return FALSE;
 }
 
 gint
@@ -57,10 +86,12 @@ gpuf_parse_value (const GpufParam *param, const gchar *text, gdouble *number, GE
   g_autofree gchar *values = gpuf_describe_values (param);
   gboolean          valid;
 
-  if (param->type == GPUF_PARAM_BOOLEAN || param->type == GPUF_PARAM_CHOICE)
+  if (param->type == GPUF_PARAM_CHOICE)
+    return parse_choice (param, text, number, error);
+
+  if (param->type == GPUF_PARAM_BOOLEAN)
     {
-      *number = param->type == GPUF_PARAM_BOOLEAN ? gpuf_parse_boolean (text)
-                                                  : gpuf_param_find_choice (param, text);
+      *number = gpuf_parse_boolean (text);
       valid   = *number >= 0;
     }
   else if (could_be_thousands (param, text))
@@ -102,6 +133,8 @@ gpuf_describe_values (const GpufParam *param)
     g_string_append (text, "true|false");
   else if (param->type == GPUF_PARAM_FILE)
     g_string_append (text, "NAME");
+  else if (param->type == GPUF_PARAM_GUIDE)
+    g_string_append (text, "FILE");
   else
     g_string_append_printf (text, "%s..%s", minimum, maximum);
 
@@ -116,6 +149,9 @@ gpuf_describe_default (const GpufParam *param)
 
   if (param->type == GPUF_PARAM_BOOLEAN)
     return g_strdup (param->default_value != 0.0 ? "true" : "false");
+
+  if (param->type == GPUF_PARAM_GUIDE)
+    return g_strdup (_ ("none"));
 
   if (param->type == GPUF_PARAM_FILE)
     return g_strdup_printf ("{}-%.*s.npy", (gint) strcspn (param->name, "-"), param->name);

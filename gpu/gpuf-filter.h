@@ -95,6 +95,7 @@ struct GpufFilter
   guint             n_own_params;
   GpufAlphaPolicy   alpha;
   gboolean          writes_files; /* and changes no pixel; has no border or encoding */
+  gboolean          is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
   const GpufMethod *method;       /* the engine's own */
 };
 

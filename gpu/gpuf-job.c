@@ -1,22 +1,15 @@
-/* Checks a job, chooses its device, and falls back to the CPU. */
-
-#include <stdlib.h>
+/* Checks a job, runs it, and falls back to the CPU. */
 
 #include <glib/gi18n-lib.h>
 
-#include "gpu/device/cpu.h"
 #include "gpu/device/cuda.h"
+#include "gpu/gpuf-chain.h"
+#include "gpu/gpuf-choice.h"
 #include "gpu/gpuf-method.h"
 #include "gpu/primitives/map.h"
 
 /* Far beyond GIMP's limit, and small enough that a row's bytes fit in an int. */
 #define MAX_SIDE (1 << 24)
-
-/* What `auto` expects of a GPU that it has not seen: a laptop's. */
-#define GPU_START_NANOSECONDS    300e6
-#define GPU_JOB_NANOSECONDS      0.1e6
-#define GPU_NANOSECONDS_PER_BYTE 0.1
-#define GPU_WORTH_IN_CORES       100.0
 
 G_DEFINE_QUARK (gpuf_error, gpuf_error)
 
@@ -64,6 +57,16 @@ gpuf_job_get_pass (const GpufJob *job)
   };
 }
 
+static gboolean
+validate_steps (const GpufJob *job, GError **error)
+{
+  for (guint i = 0; i <= job->n_then; i++)
+    if (! gpuf_settings_validate (gpuf_chain_get_step (job, i), error))
+      return FALSE;
+
+  return TRUE;
+}
+
 gboolean
 gpuf_job_validate (const GpufJob *job, GError **error)
 {
@@ -83,151 +86,18 @@ gpuf_job_validate (const GpufJob *job, GError **error)
     g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
                          _ ("The region to filter must lie inside the layer, and not be empty."));
   else
-    return gpuf_settings_validate (&job->settings, error);
+    return validate_steps (job, error);
 
   return FALSE;
 }
 
-gboolean
-gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device, GError **error)
+guint
+gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error)
 {
-  const gchar      *meaning = g_getenv ("GPU_FILTERS_DEVICE");
-  g_autofree gchar *nick    = NULL;
-  gint              choice;
+  const GpufMethod *method = job->settings.filter->method;
+  const GpufPass    pass   = gpuf_job_get_pass (job);
 
-  *device = gpuf_settings_get_device (settings);
-  if (*device != GPUF_DEVICE_AUTO || ! meaning || ! *meaning)
-    return TRUE;
-
-  /* What follows a colon names a card. */
-  nick   = g_strndup (meaning, strcspn (meaning, ":"));
-  choice = gpuf_param_find_choice (&gpuf_device_param, nick);
-  if (choice < 0)
-    {
-      g_autofree gchar *shown = g_utf8_make_valid (meaning, -1);
-
-      g_set_error (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                   _ ("GPU_FILTERS_DEVICE is “%s”. Set it to auto, gpu or cpu, and to "
-                      "choose a card add its number or name, as in auto:1."),
-                   shown);
-      return FALSE;
-    }
-
-  *device = (GpufDevice) choice;
-  return TRUE;
-}
-
-/* The nanoseconds that a started GPU should save, which may be negative. */
-static gdouble
-estimate_gain (const GpufJob *job)
-{
-  /* Reading and writing cost both devices the same, so the plan is measured as if in place. */
-  static guint32 unread;
-  g_autoptr (GpufRun) run = gpuf_run_acquire (GPUF_DEVICE_CPU, NULL);
-  GpufJob        in_place = *job;
-  const GpufPass pass     = gpuf_job_get_pass (job);
-  gdouble        pixels   = (gdouble) pass.region.width * pass.region.height;
-  gdouble        on_cpu, on_gpu;
-
-  /* Writing the files takes far longer than computing them on either device. */
-  if (job->settings.filter->writes_files)
-    return -1.0;
-
-  in_place.source = (GpufSource){ .pixels = (const guint8 *) &unread };
-  in_place.sink   = (GpufSink){ .pixels = (guint8 *) &unread };
-  on_cpu          = gpuf_tiler_measure (run, &in_place, &pass).nanoseconds;
-
-  pixels += pass.reach == GPUF_REACH_WHOLE_LAYER ? (gdouble) job->width * job->height : pixels;
-  on_gpu = GPU_JOB_NANOSECONDS +
-           GPU_NANOSECONDS_PER_BYTE * pixels * gpuf_format_size (job->format) +
-           on_cpu * gpuf_cpu_get_threads () / GPU_WORTH_IN_CORES;
-
-  return on_cpu - on_gpu;
-}
-
-static gpointer
-start_gpu (G_GNUC_UNUSED gpointer data)
-{
-  G_GNUC_UNUSED g_autoptr (GpufRun) run = gpuf_run_acquire (GPUF_DEVICE_GPU, NULL);
-
-  return NULL;
-}
-
-static gpointer
-stop_gpu (G_GNUC_UNUSED gpointer data)
-{
-  const gint64 start = g_get_monotonic_time ();
-
-  gpuf_release_memory ();
-  gpuf_cuda_stop ();
-  g_debug ("trip: (letting go %d)", (gint) ((g_get_monotonic_time () - start) / 1000));
-
-  return NULL;
-}
-
-static GMutex   background_mutex;
-static GThread *background_thread;
-
-/* The driver must not be unloaded under a thread that is still inside it. */
-static void
-wait_for_background (void)
-{
-  g_mutex_lock (&background_mutex);
-  g_clear_pointer (&background_thread, g_thread_join);
-  g_mutex_unlock (&background_mutex);
-}
-
-static void
-run_in_background (GThreadFunc func)
-{
-  wait_for_background ();
-
-  g_mutex_lock (&background_mutex);
-  if (atexit (wait_for_background) == 0)
-    background_thread = g_thread_try_new ("gpuf-driver", func, NULL, NULL);
-  g_mutex_unlock (&background_mutex);
-}
-
-static void
-start_gpu_in_background (void)
-{
-  static gint begun; /* atomic */
-
-  if (g_atomic_int_compare_and_exchange (&begun, FALSE, TRUE))
-    run_in_background (start_gpu);
-}
-
-void
-gpuf_gpu_stop (void)
-{
-  if (gpuf_cuda_is_present ())
-    run_in_background (stop_gpu);
-}
-
-static gboolean
-wants_gpu (const GpufJob *job, GpufDevice device)
-{
-  if (device != GPUF_DEVICE_AUTO)
-    return device == GPUF_DEVICE_GPU;
-
-  return estimate_gain (job) > (gpuf_cuda_is_started () ? 0.0 : GPU_START_NANOSECONDS);
-}
-
-static void
-count_time_lost_on_cpu (const GpufJob *job)
-{
-  static GMutex  mutex;
-  static gdouble lost;
-  const gdouble  gain = estimate_gain (job);
-  gboolean       enough;
-
-  g_mutex_lock (&mutex);
-  lost += MAX (gain, 0.0);
-  enough = lost > GPU_START_NANOSECONDS;
-  g_mutex_unlock (&mutex);
-
-  if (enough)
-    start_gpu_in_background ();
+  return (method->run_job ? method->run_job : gpuf_tiler_run) (run, job, &pass, error);
 }
 
 typedef struct
@@ -253,9 +123,7 @@ static gboolean
 run_on (GpufDevice device, const GpufJob *job, Progress *progress, GpufReport *report,
         GError **error)
 {
-  const GpufMethod *method = job->settings.filter->method;
-  const GpufPass    pass   = gpuf_job_get_pass (job);
-  g_autoptr (GpufRun) run  = gpuf_run_acquire (device, error);
+  g_autoptr (GpufRun) run = gpuf_run_acquire (device, error);
 
   if (! run)
     return FALSE;
@@ -263,7 +131,8 @@ run_on (GpufDevice device, const GpufJob *job, Progress *progress, GpufReport *r
   gpuf_run_watch (run, job->cancellable, show_progress, progress);
   g_strlcpy (report->device, gpuf_run_get_device_name (run), sizeof report->device);
   report->used_gpu = device == GPUF_DEVICE_GPU;
-  report->n_tiles  = (method->run_job ? method->run_job : gpuf_tiler_run) (run, job, &pass, error);
+  report->n_tiles  = job->n_then > 0 ? gpuf_chain_run (run, job, show_progress, progress, error)
+                                     : gpuf_job_run_step (run, job, error);
 
   return report->n_tiles > 0;
 }
@@ -284,7 +153,7 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
                                    ? _ ("The CPU was asked for.")
                                    : _ ("The CPU does this sooner than the GPU would.");
 
-  if (wants_gpu (job, device))
+  if (gpuf_job_wants_gpu (job, device))
     {
       if (run_on (GPUF_DEVICE_GPU, job, &progress, report, &failure))
         return TRUE;
@@ -299,7 +168,7 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
       report->gpu_failed = gpuf_cuda_is_present ();
     }
   else if (device == GPUF_DEVICE_AUTO && job->one_of_many && ! gpuf_cuda_is_started ())
-    count_time_lost_on_cpu (job);
+    gpuf_count_time_lost_on_cpu (job);
 
   g_strlcpy (report->why_not_gpu, why_not, sizeof report->why_not_gpu);
 
@@ -317,6 +186,7 @@ gpuf_job_run (const GpufJob *job, GpufReport *report, GError **error)
   g_return_val_if_fail (job->source.pixels || job->source.read, FALSE);
   g_return_val_if_fail (job->sink.pixels || job->sink.write || job->settings.filter->writes_files,
                         FALSE);
+  g_return_val_if_fail (job->n_then == 0 || gpuf_chain_is_allowed (job), FALSE);
 
   report  = report ? report : &unwanted;
   *report = (GpufReport){ 0 };

@@ -31,9 +31,8 @@ GpufPass gpuf_job_get_pass (const GpufJob *job);
 /* Checks all of a job but its source and sink. */
 gboolean gpuf_job_validate (const GpufJob *job, GError **error);
 
-/* The settings' device, or for auto the one that GPU_FILTERS_DEVICE names. */
-gboolean gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device,
-                                       GError **error);
+/* Runs the job's first filter alone. Returns the number of tiles, or 0 on failure. */
+guint gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error);
 
 /* Whether the CPU could succeed where this failed. */
 gboolean gpuf_error_is_fault_of_gpu (const GError *error);

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/device/cuda.h"
+#include "gpu/gpuf-choice.h"
 #include "gpu/gpuf-method.h"
 #include "gpu/gpuf-preview.h"
 #include "gpu/gpuf-resident-private.h"

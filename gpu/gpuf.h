@@ -79,6 +79,16 @@ typedef struct
    * starting the GPU takes, auto starts it in the background.
    */
   gboolean one_of_many;
+
+  /* How many more jobs like this one are certain to come. auto then chooses for them all. */
+  guint n_to_come;
+
+  /* Further filters, each on the last one's rounded result, which stays on the GPU if the layer
+   * fits there whole. The job must be of the whole layer, into a sink in memory, and no step may
+   * write files. The first step's device counts.
+   */
+  const GpufSettings *then;
+  guint               n_then;
 } GpufJob;
 
 typedef struct
@@ -93,6 +103,20 @@ typedef struct
 
 /* The report may be NULL. */
 gboolean gpuf_job_run (const GpufJob *job, GpufReport *report, GError **error);
+
+typedef struct
+{
+  gboolean uses_gpu; /* unless it turns out to be missing, or fails */
+  gdouble  seconds;  /* roughly */
+} GpufForecast;
+
+/* For a job whose pixels are not there yet; its source and sink are ignored. If it will want the
+ * GPU, that starts in the background.
+ */
+GpufForecast gpuf_job_foresee (const GpufJob *job);
+
+/* How many threads a job uses on the CPU, at most. */
+guint gpuf_get_n_threads (void);
 
 /* Starts the GPU if need be. Returns its name, or NULL with the cause and the cure. */
 const gchar *gpuf_gpu_start (GError **error);

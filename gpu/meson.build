@@ -34,6 +34,8 @@ gpuf_sources = files(
   'filters/npy-table.c',
   'filters/shape.c',
   'filters/unsharp-mask.c',
+  'gpuf-chain.c',
+  'gpuf-choice.c',
   'gpuf-filter.c',
   'gpuf-job.c',
   'gpuf-preview.c',

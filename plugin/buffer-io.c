@@ -9,17 +9,10 @@
 /* Copying less than this is not worth waking a thread for. */
 #define BYTES_PER_THREAD (128 << 10)
 
-typedef enum
-{
-  CURVE_LINEAR,
-  CURVE_OF_SPACE,
-  CURVE_SRGB
-} Curve;
-
 static const gchar *const model_names[][4] = {
-  [CURVE_LINEAR]   = { "Y", "YA", "RGB", "RGBA" },
-  [CURVE_OF_SPACE] = { "Y'", "Y'A", "R'G'B'", "R'G'B'A" },
-  [CURVE_SRGB]     = { "Y~", "Y~A", "R~G~B~", "R~G~B~A" },
+  [GPUF_CURVE_LINEAR]   = { "Y", "YA", "RGB", "RGBA" },
+  [GPUF_CURVE_OF_SPACE] = { "Y'", "Y'A", "R'G'B'", "R'G'B'A" },
+  [GPUF_CURVE_SRGB]     = { "Y~", "Y~A", "R~G~B~", "R~G~B~A" },
 };
 
 static const gchar *const type_names[] = {
@@ -47,7 +40,7 @@ find_engine_type (const Babl *format, GpufType *type)
 }
 
 static const Babl *
-make_format (const Babl *like, Curve curve, const gchar *type_name, const Babl *space)
+make_format (const Babl *like, GpufCurve curve, const gchar *type_name, const Babl *space)
 {
   const gchar      *model    = model_names[curve][babl_format_get_n_components (like) - 1];
   g_autofree gchar *encoding = g_strconcat (model, " ", type_name, NULL);
@@ -55,15 +48,15 @@ make_format (const Babl *like, Curve curve, const gchar *type_name, const Babl *
   return babl_format_with_space (encoding, space);
 }
 
-static Curve
-curve_of_format (const Babl *format)
+GpufCurve
+gpuf_format_get_curve (const Babl *format)
 {
   const BablModelFlag flags = babl_get_model_flags (format);
 
   if (flags & BABL_MODEL_FLAG_LINEAR)
-    return CURVE_LINEAR;
+    return GPUF_CURVE_LINEAR;
 
-  return (flags & BABL_MODEL_FLAG_PERCEPTUAL) ? CURVE_SRGB : CURVE_OF_SPACE;
+  return (flags & BABL_MODEL_FLAG_PERCEPTUAL) ? GPUF_CURVE_SRGB : GPUF_CURVE_OF_SPACE;
 }
 
 static gboolean
@@ -80,32 +73,32 @@ space_has_curve (const Babl *space, const gchar *name)
 }
 
 /* Gives equal curves one name. */
-static Curve
-resolve_curve (Curve curve, const Babl *space)
+static GpufCurve
+resolve_curve (GpufCurve curve, const Babl *space)
 {
-  if (curve != CURVE_OF_SPACE)
+  if (curve != GPUF_CURVE_OF_SPACE)
     return curve;
 
   if (space_has_curve (space, "linear"))
-    return CURVE_LINEAR;
+    return GPUF_CURVE_LINEAR;
 
-  return space_has_curve (space, "sRGB") ? CURVE_SRGB : CURVE_OF_SPACE;
+  return space_has_curve (space, "sRGB") ? GPUF_CURVE_SRGB : GPUF_CURVE_OF_SPACE;
 }
 
 const Babl *
 gpuf_working_format (const Babl *stored, GpufEncoding encoding)
 {
-  const Babl *space = babl_format_get_space (stored);
-  const Curve own   = curve_of_format (stored);
-  Curve       curve = own;
-  GpufType    type;
+  const Babl     *space = babl_format_get_space (stored);
+  const GpufCurve own   = gpuf_format_get_curve (stored);
+  GpufCurve       curve = own;
+  GpufType        type;
 
   if (encoding == GPUF_ENCODING_LINEAR)
-    curve = CURVE_LINEAR;
+    curve = GPUF_CURVE_LINEAR;
 
   /* A linear profile has no perceptual curve of its own to offer. */
   if (encoding == GPUF_ENCODING_PERCEPTUAL)
-    curve = space_has_curve (space, "linear") ? CURVE_SRGB : CURVE_OF_SPACE;
+    curve = space_has_curve (space, "linear") ? GPUF_CURVE_SRGB : GPUF_CURVE_OF_SPACE;
 
   if (resolve_curve (curve, space) != resolve_curve (own, space))
     return make_format (stored, curve, "float", space);
@@ -116,7 +109,7 @@ gpuf_working_format (const Babl *stored, GpufEncoding encoding)
 const Babl *
 gpuf_format_in_space (const Babl *format, const Babl *space)
 {
-  return make_format (format, CURVE_OF_SPACE, type_name_of (format), space);
+  return make_format (format, GPUF_CURVE_OF_SPACE, type_name_of (format), space);
 }
 
 gboolean
@@ -126,7 +119,7 @@ gpuf_format_is_plain (const Babl *format)
          (babl_get_model_flags (format) & (BABL_MODEL_FLAG_RGB | BABL_MODEL_FLAG_GRAY)) &&
          (find_engine_type (format, &(GpufType){ 0 }) ||
           strcmp (type_name_of (format), "double") == 0) &&
-         format == make_format (format, curve_of_format (format), type_name_of (format),
+         format == make_format (format, gpuf_format_get_curve (format), type_name_of (format),
                                 babl_format_get_space (format));
 }
 
@@ -296,7 +289,8 @@ write_rect (const GpufRect *rect, const guint8 *pixels, gsize stride, gpointer d
 static GpufEncoding
 get_true_encoding (const Babl *format)
 {
-  return resolve_curve (curve_of_format (format), babl_format_get_space (format)) == CURVE_LINEAR
+  return resolve_curve (gpuf_format_get_curve (format), babl_format_get_space (format)) ==
+                 GPUF_CURVE_LINEAR
              ? GPUF_ENCODING_LINEAR
              : GPUF_ENCODING_PERCEPTUAL;
 }

@@ -6,6 +6,7 @@
 
 #include <gegl.h>
 
+#include "common/curve.h"
 #include "gpu/gpuf.h"
 
 G_BEGIN_DECLS
@@ -26,6 +27,8 @@ typedef struct
 
 /* Whether it is grey or RGB of one type, with straight alpha or none. */
 gboolean gpuf_format_is_plain (const Babl *format);
+
+GpufCurve gpuf_format_get_curve (const Babl *format);
 
 /* The format to filter in: the stored one itself unless its tone curve or its type (double) must
  * be converted, and then float. The stored format must be plain.

@@ -118,13 +118,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_adaptive_threshold_filter = {
-  .name       = "adaptive-threshold",
-  .title      = N_ ("Adaptive Threshold"),
-  .menu_label = N_ ("_Adaptive Threshold..."),
-  .blurb      = N_ ("Turn an unevenly lit page into black and white"),
-  .help       = N_ ("Makes each pixel black or white by comparing its brightness with that of a "
-                          "square window around it, so that shadows do not turn black."),
-  .alpha      = GPUF_ALPHA_OVER_WHITE,
-  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .name         = "adaptive-threshold",
+  .title        = N_ ("Adaptive Threshold"),
+  .menu_label   = N_ ("_Adaptive Threshold..."),
+  .blurb        = N_ ("Turn an unevenly lit page into black and white"),
+  .help         = N_ ("Makes each pixel black or white by comparing its brightness with that of a "
+                              "square window around it, so that shadows do not turn black."),
+  .alpha        = GPUF_ALPHA_OVER_WHITE,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

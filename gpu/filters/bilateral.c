@@ -181,13 +181,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_bilateral_filter = {
-  .name       = "bilateral",
-  .title      = N_ ("Bilateral Smoothing"),
-  .menu_label = N_ ("_Bilateral Smoothing..."),
-  .blurb      = N_ ("Smooth noise and texture, and keep edges sharp"),
-  .help       = N_ ("Replaces each pixel with a mean of its neighbors, in which those that are "
-                          "nearer, and more alike in color, count for more."),
-  .alpha      = GPUF_ALPHA_WEIGHT,
-  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .name         = "bilateral",
+  .title        = N_ ("Bilateral Smoothing"),
+  .menu_label   = N_ ("_Bilateral Smoothing..."),
+  .blurb        = N_ ("Smooth noise and texture, and keep edges sharp"),
+  .help         = N_ ("Replaces each pixel with a mean of its neighbors, in which those that are "
+                              "nearer, and more alike in color, count for more."),
+  .alpha        = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

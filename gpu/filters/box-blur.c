@@ -40,13 +40,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_box_blur_filter = {
-  .name       = "box-blur",
-  .title      = N_ ("Box Blur"),
-  .menu_label = N_ ("Bo_x Blur..."),
-  .blurb      = N_ ("Blur by averaging a square around each pixel"),
-  .help       = N_ ("Replaces each pixel with the mean of a square window. "
-                          "A large radius takes little longer than a small one."),
-  .alpha      = GPUF_ALPHA_BLUR,
-  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .name         = "box-blur",
+  .title        = N_ ("Box Blur"),
+  .menu_label   = N_ ("Bo_x Blur..."),
+  .blurb        = N_ ("Blur by averaging a square around each pixel"),
+  .help         = N_ ("Replaces each pixel with the mean of a square window. "
+                              "A large radius takes little longer than a small one."),
+  .alpha        = GPUF_ALPHA_BLUR,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -124,9 +124,10 @@ const GpufFilter gpuf_denoise_filter = {
   .title      = N_ ("Denoise"),
   .menu_label = N_ ("_Denoise..."),
   .blurb      = N_ ("Remove noise and grain, and keep detail"),
-  .help   = N_ ("Replaces each pixel with a mean of nearby ones whose surroundings look like its "
-                  "own (non-local means)."),
-  .alpha  = GPUF_ALPHA_WEIGHT,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .help  = N_ ("Replaces each pixel with a mean of nearby ones whose surroundings look like its "
+                "own (non-local means)."),
+  .alpha = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -38,9 +38,10 @@ const GpufFilter gpuf_gaussian_blur_filter = {
   .title      = N_ ("Gaussian Blur"),
   .menu_label = N_ ("_Gaussian Blur..."),
   .blurb      = N_ ("Blur softly and evenly"),
-  .help   = N_ ("Replaces each pixel with a mean of its neighbors, in which the nearer ones count "
-                  "for more. A large size takes little longer than a small one."),
-  .alpha  = GPUF_ALPHA_BLUR,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .help  = N_ ("Replaces each pixel with a mean of its neighbors, in which the nearer ones count "
+                "for more. A large size takes little longer than a small one."),
+  .alpha = GPUF_ALPHA_BLUR,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -63,9 +63,10 @@ const GpufFilter gpuf_guided_filter = {
   .title      = N_ ("Guided Smoothing"),
   .menu_label = N_ ("Guided Smoot_hing..."),
   .blurb      = N_ ("Smooth along the edges of this layer, or of another"),
-  .help   = N_ ("The guided filter of He, Sun and Tang smooths texture and keeps edges. A large "
-                  "radius takes little longer than a small one."),
-  .alpha  = GPUF_ALPHA_WEIGHT,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .help  = N_ ("The guided filter of He, Sun and Tang smooths texture and keeps edges. A large "
+                "radius takes little longer than a small one."),
+  .alpha = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -87,9 +87,10 @@ const GpufFilter gpuf_local_statistics_filter = {
   .title      = N_ ("Local Statistics"),
   .menu_label = N_ ("_Local Statistics..."),
   .blurb      = N_ ("Show how much the tones vary around each pixel"),
-  .help   = N_ ("Replaces each color channel with its standard deviation, variance or mean over "
-                  "a square window. A large radius takes little longer than a small one."),
-  .alpha  = GPUF_ALPHA_OVER_WHITE,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .help  = N_ ("Replaces each color channel with its standard deviation, variance or mean over "
+                "a square window. A large radius takes little longer than a small one."),
+  .alpha = GPUF_ALPHA_OVER_WHITE,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -265,13 +265,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 const GpufFilter gpuf_median_filter = {
-  .name       = "median",
-  .title      = N_ ("Median"),
-  .menu_label = N_ ("_Median..."),
-  .blurb      = N_ ("Remove dust, scratches and specks, and keep edges sharp"),
-  .help       = N_ ("Replaces each color of a pixel with the median of its neighbors, or another "
-                          "percentile. With a threshold, only pixels that stand out are replaced."),
-  .alpha      = GPUF_ALPHA_WEIGHT,
-  .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .any_type = TRUE },
+  .name         = "median",
+  .title        = N_ ("Median"),
+  .menu_label   = N_ ("_Median..."),
+  .blurb        = N_ ("Remove dust, scratches and specks, and keep edges sharp"),
+  .help         = N_ ("Replaces each color of a pixel with the median of its neighbors, or another "
+                              "percentile. With a threshold, only pixels that stand out are replaced."),
+  .alpha        = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .any_type = TRUE },
   GPUF_OWN_PARAMS (params),
 };

@@ -207,10 +207,11 @@ const GpufFilter gpuf_surface_blur_filter = {
   .title      = N_ ("Surface Blur"),
   .menu_label = N_ ("Sur_face Blur..."),
   .blurb      = N_ ("Even out skin, skies and other surfaces, and keep their edges"),
-  .help   = N_ ("Replaces each channel of a pixel with a mean of the square around it, in which "
-                  "neighbors count for less the more they differ from it. It stays quick at "
-                  "a large radius."),
-  .alpha  = GPUF_ALPHA_WEIGHT,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .help  = N_ ("Replaces each channel of a pixel with a mean of the square around it, in which "
+                "neighbors count for less the more they differ from it. It stays quick at "
+                "a large radius."),
+  .alpha = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -110,6 +110,7 @@ const GpufFilter gpuf_unsharp_mask_filter = {
   .help  = N_ ("Strengthens the difference between each pixel and a blurred copy. With a blur that "
                 "keeps edges, those get no halo."),
   .alpha = GPUF_ALPHA_WEIGHT,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

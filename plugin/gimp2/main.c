@@ -3,10 +3,24 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/apply.h"
+#include "plugin/exchange.h"
 #include "plugin/gimp2/arguments.h"
 #include "plugin/gimp2/dialog.h"
 #include "plugin/guide.h"
 #include "plugin/procedure.h"
+
+static void
+install_exchange (const gchar *name)
+{
+  static const GimpParamDef arguments[] = { { GIMP_PDB_INT32, "run-mode", "RUN-NONINTERACTIVE" },
+                                            { GIMP_PDB_IMAGE, "image", "The image" },
+                                            { GIMP_PDB_DRAWABLE, "drawable", "The layer" },
+                                            { GIMP_PDB_STRING, "path", "The file" } };
+
+  gimp_install_procedure (name, GPUF_EXCHANGE_BLURB, GPUF_EXCHANGE_BLURB, GPUF_AUTHORS,
+                          GPUF_AUTHORS, GPUF_YEAR, NULL, GPUF_IMAGE_TYPES, GIMP_PLUGIN,
+                          G_N_ELEMENTS (arguments), 0, arguments, NULL);
+}
 
 static void
 query (void)
@@ -33,6 +47,9 @@ query (void)
                               NULL);
       gimp_plugin_menu_register (name, menu);
     }
+
+  install_exchange (GPUF_EXPORT_LAYER_PROCEDURE);
+  install_exchange (GPUF_IMPORT_LAYER_PROCEDURE);
 }
 
 static void
@@ -105,6 +122,10 @@ run (const gchar *name, gint n_arguments, const GimpParam *arguments, gint *n_re
 
   if (filter && n_arguments >= GPUF_N_STANDARD_ARGUMENTS)
     run_filter (filter, arguments, n_arguments, &error);
+  else if (gpuf_is_exchange_procedure (name) && n_arguments > GPUF_N_STANDARD_ARGUMENTS)
+    gpuf_exchange_run (name,
+                       &(GpufTarget){ arguments[1].data.d_image, &arguments[2].data.d_drawable, 1 },
+                       arguments[3].data.d_string, &error);
   else
     g_set_error (&error, GPUF_ERROR, GPUF_ERROR_INVALID,
                  _ ("“%s” needs a run mode, an image and a drawable."), name);

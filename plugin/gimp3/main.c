@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/apply.h"
+#include "plugin/exchange.h"
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/dialog.h"
 #include "plugin/gimp3/effect.h"
@@ -35,14 +36,48 @@ recall_guide (GimpProcedureConfig *config, const GpufFilter *filter, GimpRunMode
                 gimp_drawable_get_by_id (gpuf_settings_get_guide_id (&settings)), NULL);
 }
 
+static GpufTarget
+make_target (GimpImage *image, GimpDrawable **drawables)
+{
+  return (GpufTarget){ image, drawables,
+                       drawables ? gimp_core_object_array_get_length ((GObject **) drawables) : 0 };
+}
+
+static GimpValueArray *
+run_exchange (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image,
+              GimpDrawable **drawables, GimpProcedureConfig *config, gpointer data G_GNUC_UNUSED)
+{
+  const GpufTarget  target = make_target (image, drawables);
+  g_autofree gchar *path   = NULL;
+  GError           *error  = NULL;
+
+  gpuf_init_gegl (run_mode);
+  g_object_get (config, "path", &path, NULL);
+  gpuf_exchange_run (gimp_procedure_get_name (procedure), &target, path, &error);
+
+  return gimp_procedure_new_return_values (procedure, gpuf_status_from_error (error), error);
+}
+
+static GimpProcedure *
+create_exchange (GimpPlugIn *plug_in, const gchar *name)
+{
+  GimpProcedure *procedure =
+      gimp_image_procedure_new (plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN, run_exchange, NULL, NULL);
+
+  gimp_procedure_set_image_types (procedure, GPUF_IMAGE_TYPES);
+  gimp_procedure_set_documentation (procedure, GPUF_EXCHANGE_BLURB, GPUF_EXCHANGE_BLURB, NULL);
+  gimp_procedure_set_attribution (procedure, GPUF_AUTHORS, GPUF_AUTHORS, GPUF_YEAR);
+  gimp_procedure_add_string_argument (procedure, "path", "Path", "The file", "", G_PARAM_READWRITE);
+
+  return procedure;
+}
+
 static GimpValueArray *
 run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawable **drawables,
      GimpProcedureConfig *config, gpointer data G_GNUC_UNUSED)
 {
   const GpufFilter *filter = gpuf_procedure_find_filter (gimp_procedure_get_name (procedure));
-  const GpufTarget  target = { image, drawables,
-                              drawables ? gimp_core_object_array_get_length ((GObject **) drawables)
-                                         : 0 };
+  const GpufTarget  target = make_target (image, drawables);
 
   g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
   GError      *error          = NULL;
@@ -86,7 +121,9 @@ query_procedures (GimpPlugIn *plug_in)
   for (gsize i = 0; gpuf_filters[i]; i++)
     names = g_list_append (names, gpuf_procedure_name (gpuf_filters[i]));
 
-  return names;
+  names = g_list_append (names, g_strdup (GPUF_EXPORT_LAYER_PROCEDURE));
+
+  return g_list_append (names, g_strdup (GPUF_IMPORT_LAYER_PROCEDURE));
 }
 
 static GimpProcedure *
@@ -97,7 +134,7 @@ create_procedure (GimpPlugIn *plug_in, const gchar *name)
   GimpProcedure    *procedure;
 
   if (! filter)
-    return NULL;
+    return gpuf_is_exchange_procedure (name) ? create_exchange (plug_in, name) : NULL;
 
   procedure = gimp_image_procedure_new (plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN, run, NULL, NULL);
 

@@ -15,4 +15,4 @@ test('cli', system_python,
   depends: cli_test_needs,
   suite: 'cli',
   protocol: 'tap',
-  timeout: 900)
+  timeout: 1500)

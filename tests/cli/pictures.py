@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import struct
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +55,25 @@ def tiff(pixels: np.ndarray, **options: Any) -> bytes:
 
 def deep_png() -> bytes:
     return cv2.imencode(".png", DEEP[..., [2, 1, 0, 3]])[1].tobytes()
+
+
+def sample(name: str) -> bytes:
+    return (Path(__file__).resolve().parent / "files" / name).read_bytes()
+
+
+def png_chunk(name: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+
+
+def vast_png() -> bytes:
+    header = png_chunk(b"IHDR", struct.pack(">2I5B", 100000, 100000, 8, 2, 0, 0, 0))
+    return plain()[:8] + header + plain()[33:]
+
+
+def vast_jpeg() -> bytes:
+    return plain("jpeg").replace(
+        struct.pack(">2H", *SIZE[::-1]), struct.pack(">2H", 65000, 65000), 1
+    )
 
 
 def cut(file: bytes) -> bytes:

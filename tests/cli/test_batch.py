@@ -72,16 +72,18 @@ def test_gimp_that_does_not_start(user):
         sleep 100 &
         echo $! >left
     """
-    paths = user.make_files("no start", {"a.png": p.plain()})
+    paths = user.make_files(
+        "no start", {"a.bmp": p.plain("bmp"), "b.bmp": p.plain("bmp"), "c.png": p.plain()}
+    )
     gimp = write_program(user.folder / "broken-gimp", script)
     done = user.run("apply", "sobel", "--gimp", gimp, "-o", "no start/out", *paths, status=1)
     os.kill(int((user.folder / "left").read_text()), signal.SIGTERM)
-    assert done.stderr.endswith("GIMP stopped early. Its last messages:\n    No luck\n")
-    assert not os.listdir(user.folder / "no start/out")
+    assert done.stderr.count("GIMP stopped early. Its last messages:\n    No luck\n") == 2
+    assert os.listdir(user.folder / "no start/out") == ["c.png"]
 
 
 def test_crash_then_interrupt(user):
-    paths = user.make_files("many", {f"{i}.png": p.plain() for i in range(300)})
+    paths = user.make_files("many", {f"{i}.ppm": p.plain("ppm") for i in range(300)})
     out = user.folder / "cut short"
     before = len(user.gimp_starts())
     with subprocess.Popen(
@@ -96,8 +98,8 @@ def test_crash_then_interrupt(user):
             command.stdout.readline()
             os.kill(user.gimp_starts()[-1], signal.SIGKILL)
             wait_for(lambda: len(user.gimp_starts()) == before + 2, "a second GIMP")
-            n_written = len(list(out.glob("*.png")))
-            wait_for(lambda: len(list(out.glob("*.png"))) > n_written, "another file")
+            n_written = len(list(out.glob("*.ppm")))
+            wait_for(lambda: len(list(out.glob("*.ppm"))) > n_written, "another file")
         finally:
             command.send_signal(signal.SIGINT)
         complaints = command.communicate()[1]
@@ -107,4 +109,4 @@ def test_crash_then_interrupt(user):
     assert 2 <= len(os.listdir(out)) < len(paths)
     for path in out.iterdir():
         p.check_blurred(path, p.RGB)
-    assert not list(user.temporary.glob("gpu-filters*"))
+    assert not list(user.temporary.glob("*gpu-filters*"))

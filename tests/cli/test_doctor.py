@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 
 import pictures as p
+import xcf
 from tap import Skip
 from user import write_program
 
@@ -89,12 +90,16 @@ def test_stale_build_does_not_stop_gimp(user):
 def test_apply_points_to_it(user):
     script = f"""
         [ "$1" != --version ] || exec '{user.gimp}' --version
-        printf '@gpu-filters %s\\n' 'no-procedure plug-in-gpu-sobel' finished
+        echo @gpu-filters finished
+        while read -r _; do
+          printf '@gpu-filters %s\\n' 'loaded 0 150 0 1 0' 'no-procedure gpu-filters-export-layer' finished
+        done
     """
     gimp = write_program(user.folder / "bare-gimp", script)
-    paths = user.make_files("bare", {"a.png": p.plain()})
+    paths = user.make_files("bare", {"a.xcf": b""})
+    xcf.write(user.folder / paths[0], xcf.Image([xcf.Layer(p.RGB)]))
     done = user.run("apply", "sobel", "--gimp", gimp, "-o", "bare/out", *paths, status=1)
-    assert "does not have plug-in-gpu-sobel. Run gpu-filters doctor." in done.stderr
+    assert "does not have gpu-filters-export-layer. Run gpu-filters doctor." in done.stderr
 
 
 def test_flatpak(user):

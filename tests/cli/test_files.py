@@ -4,6 +4,7 @@ import os
 import re
 from functools import cache
 
+import exif_tool
 import numpy as np
 import oracle
 import pictures as p
@@ -22,6 +23,8 @@ GOOD = {
     WORLD_NAME: p.tiff(p.FLOAT, bigtiff=True),
     "pages.tif": p.encode("tiff", *map(p.picture, p.PAGES)),
     "fax.tif": p.encode("tiff", *(p.picture(page, "1") for page in p.BITS), compression="group4"),
+    "mixed.tif": p.encode("tiff", p.picture(p.RGB, "L"), p.picture(p.RGB)),
+    "scan.img": p.plain("tiff"),
     "palette.png": p.encode("png", PALETTE),
     LATIN_1_NAME: p.plain("ppm"),
     "turned.jpg": p.tagged("jpeg", 6, quality=100, subsampling=0, comment="A comment"),
@@ -42,7 +45,13 @@ BAD = {
     "scratched.png": (p.scratched(p.plain()), "damaged or cut short"),
     "cmyk.jpg": (p.plain("jpeg", "CMYK"), "CMYK"),
     "cmyk.tif": (p.plain("tiff", "CMYK"), "CMYK"),
-    "mixed.tif": (p.encode("tiff", p.picture(p.RGB, "L"), p.picture(p.RGB)), "Page 2 differs"),
+    "scratched.jpg": (p.scratched(p.plain("jpeg", quality=100)), "damaged or cut short"),
+    "cut.webp": (p.cut(p.plain("webp")), "damaged or cut short"),
+    "cut.hdr": (p.cut(p.sample("radiance.hdr")), "damaged or cut short"),
+    "signed.tif": (p.sample("signed.tif"), "signed integers"),
+    "adjustment-layer.psd": (p.sample("adjustment-layer.psd"), "adjustment layers.* --format tif"),
+    "vast.png": (p.vast_png(), "100000 × 100000 pixels, and the most is 2 gigapixels"),
+    "vast.jpg": (p.vast_jpeg(), "65000 × 65000 pixels"),
     "camera.NEF": (p.plain("tiff"), "raw file"),
     "scan.pdf": (p.plain("pdf"), "document"),
     "moving.png": (p.encode("png", *map(p.picture, p.PAGES[::2])), "animation"),
@@ -62,7 +71,8 @@ def batch(user):
         )
     paths = user.make_files("in", {**{name: bad[0] for name, bad in BAD.items()}, **GOOD})
     xcf.write(user.folder / "in/layers.xcf", xcf.Image(list(map(xcf.Layer, p.PAGES[:2]))))
-    paths += ["in/layers.xcf", "in/missing.png", "in"]
+    os.mkfifo(user.folder / "in/pipe.png")
+    paths += ["in/missing.png", "in/pipe.png", "in/layers.xcf"]
 
     before = len(user.gimp_starts())
     done = user.run("apply", "box-blur", "--radius", "1", "-o", OUT, "--", *paths, status=None)
@@ -83,9 +93,9 @@ def test_goes_on_in_one_gimp(user):
     assert sorted(os.listdir(user.folder / OUT)) == sorted([*GOOD, "layers.xcf"])
     assert f"[{total}/{total}] {OUT}/layers.xcf (" in done.stdout
     assert done.stderr.endswith(f"Files not filtered: {len(BAD) + 2} of {total}.\n")
-    assert "gpu-filters: in: It is not a file." in done.stderr
+    assert "gpu-filters: in/pipe.png: It is not a file." in done.stderr
     assert re.search("in/missing.png: .*No such file", done.stderr)
-    assert not list(user.temporary.glob("gpu-filters*"))
+    assert not list(user.temporary.glob("*gpu-filters*"))
 
 
 @cases((name, cause) for name, (_, cause) in BAD.items())
@@ -99,6 +109,8 @@ def test_refused(user, name, cause):
         ("wrong extension", {"png inside.jpg": [p.DEEP]}),
         ("odd names", {SCHEME_NAME: [p.DEEP], WORLD_NAME: [p.FLOAT], LATIN_1_NAME: [p.RGB]}),
         ("pages", {"pages.tif": p.PAGES, "fax.tif": p.BITS}),
+        ("unlike pages", {"mixed.tif": [np.atleast_3d(p.picture(p.RGB, "L")), p.RGB]}),
+        ("unusual extension", {"scan.img": [p.RGB]}),
         ("palette", {"palette.png": [np.array(PALETTE.convert("RGB"))]}),
     ]
 )
@@ -116,14 +128,17 @@ def test_layers(user):
         oracle.check("box-blur", source, {"radius": 1}, layer.pixels)
 
 
-@cases([("turned.jpg", -1), ("turned.png", 1), ("turned.tif", 2), ("turned.webp", -1)])
-def test_orientation_profile_and_metadata(user, name, turns):
-    image = Image.open(result(user, name))
+@cases([("turned.jpg", 6), ("turned.png", 8), ("turned.tif", 3), ("turned.webp", 6)])
+def test_orientation_profile_and_metadata(user, name, orientation):
+    path = result(user, name)
+    assert exif_tool.find_changes(*exif_tool.read(user.folder / "in" / name, path)) == []
+
+    image = Image.open(path)
     tags = image.getexif()
-    assert (tags.get(p.ORIENTATION, 1), tags[p.ARTIST]) == (1, "Ann")
+    assert (tags[p.ORIENTATION], tags[p.ARTIST]) == (orientation, "Ann")
     assert image.info["icc_profile"] == p.PROFILE
     assert name == "turned.webp" or round(image.info["dpi"][0]) == 600
     assert name != "turned.jpg" or image.info["comment"].startswith(b"A comment")
 
-    wanted = np.rot90(oracle.compute("box-blur", p.RGB, {"radius": 1}), turns)
-    assert np.abs(np.array(image) - wanted).mean() < (6 if name == "turned.webp" else 2.5)
+    wanted = oracle.compute("box-blur", p.RGB, {"radius": 1})
+    assert np.abs(p.read(path)[0] - wanted).mean() < (2.5 if name == "turned.jpg" else 0.5)

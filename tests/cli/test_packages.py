@@ -39,6 +39,14 @@ def test_manual_has_its_pictures(user):
     assert shown and {f"docs/{name}" for name in shown} <= packed
 
 
+def test_archive_brings_the_codecs(user):
+    command = user.home / ".local/bin/gpu-filters"
+    found = dict(re.findall(r"(lib\w+?)[\d-]*\.so\S* => (.*) \(", user.call("ldd", command).stdout))
+    for name in ("libjpeg", "libpng", "libtiff", "libwebp"):
+        assert found[name].startswith(f"{user.home}/.local/bin/../lib/gpu-filters/")
+    assert "libjpeg" in (user.home / ".local/lib/gpu-filters/licences/SOURCES").read_text()
+
+
 def test_operations_find_their_translations(user):
     script = """if True:
         import ctypes, locale

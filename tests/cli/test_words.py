@@ -15,7 +15,7 @@ def test_version(user):
 def test_every_option_is_documented(user):
     options = set(re.findall(r"--[a-z][a-z-]+", user.run("--help").stdout)) - {"--sigma-range"}
     page = (user.home / ".local/share/man/man1/gpu-filters.1").read_text().replace("\\-", "-")
-    assert len(options) == 10
+    assert len(options) == 15
     for text in (page, (ROOT / "docs/command.md").read_text("utf-8")):
         assert [option for option in options if option not in text] == []
 
@@ -27,7 +27,7 @@ def test_list(user):
     assert {line.split()[0] for line in user.run("list").stdout.splitlines()} >= set(FILTERS)
     for name, arguments in FILTERS.items():
         listed = re.findall(r"^  --([\w-]+) ", user.run("list", name).stdout, re.M)
-        assert listed == [key for key in arguments if key != "guide"]
+        assert listed == list(arguments)
     text = user.run("apply", "bilateral", "--help").stdout
     assert "--sigma-spatial 0.1..100 (default 3)" in text
     assert "--window disc|square (default disc)" in text
@@ -54,6 +54,16 @@ def test_list(user):
         ("apply sobel --grayscale=perhaps", "true|false"),
         ("apply sobel --quality 0", "1..100"),
         ("apply sobel --format ../png", "--format takes"),
+        ("apply bilatral", "Did you mean bilateral?"),
+        ("apply blur", "Did you mean box-blur, gaussian-blur, surface-blur?"),
+        ("apply median --raduis 2", "Did you mean --radius?"),
+        ("apply median --overwirte", "Did you mean --overwrite?"),
+        ("apply sobel --border miror", "Did you mean mirror?"),
+        ("apply sobel --jobs 0", "1..512"),
+        ("apply sobel --depth 2", "1|8|16"),
+        ("apply sobel --overwrite --skip-existing", "either"),
+        ("apply sobel --output-file never/a.png a.png b.png", "one file"),
+        ("apply sobel --output-file never/a.png -o never a.png", "one file"),
         ("apply integral-image --sum-file ../a.npy", "inside the output folder"),
     ]
 )

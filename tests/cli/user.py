@@ -84,6 +84,16 @@ class User:
     def run(self, *words: str | Path, status: int | None = 0, **variables: str) -> Result:
         return self.call("gpu-filters", *words, status=status, **variables)
 
+    def filter_files(
+        self, name: str, files: Mapping[str, bytes], words: str, status: int = 0, **variables: str
+    ) -> tuple[Path, str]:
+        """Returns the folder of results, and the notes and complaints."""
+        paths = self.make_files(name, files)
+        done = self.run(
+            "apply", *words.split(), "-o", f"{name}/out", *paths, status=status, **variables
+        )
+        return self.folder / name / "out", done.stderr
+
     def make_files(self, name: str, files: Mapping[str, bytes]) -> list[str]:
         """Returns their paths from the folder that commands run in."""
         (self.folder / name).mkdir()

@@ -296,6 +296,25 @@ test_card_choice (gconstpointer data)
 }
 
 static void
+test_batch_starts_the_card (void)
+{
+  Fixture    fixture;
+  GpufReport report;
+
+  if (! in_subprocess ())
+    return;
+
+  set_up (&fixture, "auto");
+  g_assert_false (gpuf_job_foresee (&fixture.job).uses_gpu);
+  g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);
+
+  fixture.job.n_to_come = 100000;
+  g_assert_true (gpuf_job_foresee (&fixture.job).uses_gpu);
+  g_assert_true (gpuf_job_run (&fixture.job, &report, NULL));
+  g_assert_true (report.used_gpu);
+}
+
+static void
 test_small_job_starts_nothing (void)
 {
   Fixture    fixture;
@@ -433,6 +452,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/driver/smaller-tile/median", "median", test_smaller_tile_needs_no_more);
   g_test_add_data_func ("/driver/smaller-tile/surface-blur", "surface-blur",
                         test_smaller_tile_needs_no_more);
+  g_test_add_func ("/driver/batch-starts-the-card", test_batch_starts_the_card);
   g_test_add_func ("/driver/small-job-starts-nothing", test_small_job_starts_nothing);
   g_test_add_func ("/driver/preview/moves-between-devices", test_preview_moves_between_devices);
   g_test_add_func ("/driver/preview/small-card", test_preview_on_small_card);

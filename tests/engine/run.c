@@ -135,6 +135,8 @@ run_job (Run *run, Layer *result, GError **error)
           .progress      = note_progress,
           .progress_data = &watch,
           .budget        = run->budget,
+          .then          = run->then,
+          .n_then        = run->n_then,
   };
 
   if (! gpuf_job_run (&job, &run->report, error))

@@ -9,16 +9,18 @@
 
 typedef struct
 {
-  GpufSettings  settings;
-  const Layer  *source;
-  GpufRect      region; /* all zero for the whole layer */
-  gsize         budget;
-  gboolean      read_by_callback;
-  gboolean      write_by_callback;
-  Layout        result_layout;
-  GCancellable *cancellable;
-  gboolean      cancel_on_progress;
-  GpufReport    report; /* filled in by the run */
+  GpufSettings        settings;
+  const GpufSettings *then;
+  guint               n_then;
+  const Layer        *source;
+  GpufRect            region; /* all zero for the whole layer */
+  gsize               budget;
+  gboolean            read_by_callback;
+  gboolean            write_by_callback;
+  Layout              result_layout;
+  GCancellable       *cancellable;
+  gboolean            cancel_on_progress;
+  GpufReport          report; /* filled in by the run */
 } Run;
 
 Layer *run_new_result (const Run *run);

@@ -132,11 +132,48 @@ test_threads (const Fixture *fixture)
     }
 }
 
+/* A chain gives the very pixels of its steps run apart, whole on the device or in tiles. */
+static void
+test_chain (const Fixture *fixture)
+{
+  const GpufSettings steps[] = { fixture_settings (fixture, "box-blur radius=2 border=wrap"),
+                                 fixture_settings (fixture, "unsharp-mask sigma=1 amount=3"),
+                                 fixture_settings (fixture, "median radius=1 border=mirror"),
+                                 fixture_settings (fixture, "canny") };
+
+  for (guint i = 0; i < N_FORMATS; i += 3)
+    {
+      g_autoptr (Layer) source = content_new_layer (COLORS_PHOTO, nth_format (i), 71, 45);
+      g_autoptr (Layer) apart =
+          run_expecting_success (&(Run){ .settings = steps[0], .source = source });
+
+      for (guint n_then = 1; n_then < G_N_ELEMENTS (steps); n_then++)
+        {
+          g_autoptr (Layer) last = apart;
+
+          apart = run_expecting_success (&(Run){ .settings = steps[n_then], .source = last });
+
+          for (gsize budget = 0; budget <= TINY_BUDGET; budget++)
+            {
+              Run run = { .settings = steps[0],
+                          .then     = steps + 1,
+                          .n_then   = n_then,
+                          .source   = source,
+                          .budget   = budget };
+
+              run_expecting_same (&run, apart);
+              g_assert_true (budget > 0 || run.report.n_tiles == 1);
+            }
+        }
+    }
+}
+
 void
 add_job_tests (void)
 {
   add_backend_test (WEIGHT_LIGHT, "cancel-before-start", test_cancel_before_start);
   add_filter_tests (WEIGHT_LIGHT, "cancel-midway", test_cancel_midway);
   add_filter_tests (WEIGHT_LARGE, "cancel-midway", test_cancel_midway);
+  add_backend_test (WEIGHT_LIGHT, "chain", test_chain);
   add_backend_test (WEIGHT_LIGHT, "threads", test_threads);
 }

@@ -62,7 +62,21 @@ need_packages() {
     die "apt-get could not install ${missing[*]}"
 }
 
-# Installs GIMP unless it is there, then its headers and the build tools.
+# The command's codecs. Where the last two are missing or too old, GIMP takes their formats.
+need_codecs() {
+  local package wanted=(libjpeg-dev libpng-dev libtiff-dev libwebp-dev liblcms2-dev libstb-dev)
+
+  for package in libheif-dev libjxl-dev; do
+    if have apt-cache && ! is_installed "$package"; then
+      update_package_lists
+      apt-cache show "$package" &>/dev/null || continue
+    fi
+    wanted+=("$package")
+  done
+  need_packages "${wanted[@]}"
+}
+
+# Installs GIMP unless it is there, then its headers, the codecs and the build tools.
 # Sets gimp_console, and gimp_api to 2.10 or 3.
 # shellcheck disable=SC2034 # the caller reads them
 need_gimp() {
@@ -79,6 +93,7 @@ need_gimp() {
     *) die "$gimp_console is version ${version:-unknown}; GIMP 2.10 or 3 is needed." ;;
   esac
   need_packages gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev "${headers[@]}"
+  need_codecs
 }
 
 # Succeeds if nvcc is there and accepts this system's compiler; otherwise says how to get it.
