@@ -7,7 +7,6 @@
 #include "cli/cli.h"
 #include "cli/gimp/gimp.h"
 #include "cli/output.h"
-#include "gpu/device/cuda-driver.h"
 
 void
 gpuf_print_help (void)
@@ -43,8 +42,9 @@ gpuf_print_help (void)
 static void
 print_version (void)
 {
-  if (gpuf_cuda_toolkit > 0)
-    gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CUDA %d)", gpuf_cuda_toolkit);
+  if (gpuf_gpu_get_toolkit () > 0)
+    gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CUDA %d)",
+              gpuf_gpu_get_toolkit ());
   else
     gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CPU only)");
 }

@@ -2,7 +2,7 @@
 
 #include <glib/gprintf.h>
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 /* With no locale set, as under cron, g_print() would turn file names into question marks. */
 static void G_GNUC_PRINTF (3, 0)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 const GpufFilter *gpuf_parse_filter (const gchar *name, GError **error);
 

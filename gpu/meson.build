@@ -1,73 +1,37 @@
-# Each of these is NAME.c, NAME-cpu.c and NAME.cu.
-gpuf_steps = [
-  'filters/adaptive-threshold',
-  'filters/bilateral',
-  'filters/box-blur',
-  'filters/canny',
-  'filters/clean-scan',
-  'filters/denoise',
-  'filters/integral-image',
-  'filters/local-statistics',
-  'filters/median',
-  'filters/sobel',
-  'filters/surface-blur',
-  'primitives/closing',
+subdir('filters')
+
+folders = [
+  'core',
+  'backends/cpu',
+  'backends/cuda',
+  'primitives/pixels',
+  'primitives/passes',
   'primitives/gaussian',
-  'primitives/guided-merge',
-  'primitives/hysteresis',
-  'primitives/map',
-  'primitives/pyramid',
-  'primitives/screen',
-]
-
-gpuf_sources = files(
-  'device/cpu-backend.c',
-  'device/cpu-threads.c',
-  'device/cuda-backend.c',
-  'device/cuda-driver.c',
-  'device/run-pool.c',
-  'device/run.c',
-  'device/tiler.c',
-  'filters/gaussian-blur.c',
-  'filters/guided.c',
-  'filters/list.c',
-  'filters/npy-table.c',
-  'filters/shape.c',
-  'filters/unsharp-mask.c',
-  'gpuf-chain.c',
-  'gpuf-choice.c',
-  'gpuf-filter.c',
-  'gpuf-job.c',
-  'gpuf-preview.c',
-  'gpuf-resident.c',
-  'primitives/guided.c',
-  'primitives/scan.c',
-  'primitives/slide.c',
-  'primitives/window.c',
-)
-gpuf_cpu_sources = files(
-  'filters/median-small-cpu.c',
-  'filters/median-tally-cpu.c',
-  'filters/median-walk-cpu.c',
-  'filters/surface-blur-histogram-cpu.c',
-  'filters/surface-blur-sweep-cpu.c',
-  'primitives/guided-blend-cpu.c',
-  'primitives/guided-fit-cpu.c',
-  'primitives/rows-cpu.c',
-  'primitives/transpose-cpu.c',
-  'primitives/window-floats-cpu.c',
-  'primitives/window-integers-cpu.c',
-)
-gpuf_kernels = gpuf_steps + [
-  'primitives/guided-blend',
-  'primitives/guided-fit',
-  'primitives/scan',
   'primitives/window',
+  'primitives/guided',
+  'engine',
 ]
+foreach name : filter_names
+  folders += 'filters' / name
+endforeach
 
-foreach step : gpuf_steps
-  gpuf_sources += files(step + '.c')
-  gpuf_cpu_sources += files(step + '-cpu.c')
+# Each folder's meson.build lists its parts, whose names say how they are compiled.
+gpuf_sources = files('filters/list.c')
+gpuf_cpu_sources = []
+gpuf_kernels = {} # from a module's name to its file
+foreach folder : folders
+  subdir(folder)
+  foreach part : parts
+    if part.endswith('.cu')
+      module = part.split('.')[0]
+      assert(module not in gpuf_kernels, 'Two files of kernels are called ' + part)
+      gpuf_kernels += {module: folder / part}
+    elif part.endswith('-cpu.c')
+      gpuf_cpu_sources += files(folder / part)
+    else
+      gpuf_sources += files(folder / part)
+    endif
+  endforeach
 endforeach
 
 gpuf_libs = [
@@ -126,15 +90,15 @@ if nvcc.found()
   endforeach
   gencode = 'arch=compute_@0@,code=[@1@,compute_@0@]'.format(oldest, ','.join(codes))
 
-  foreach kernel : gpuf_kernels
+  foreach module, kernel : gpuf_kernels
     fatbins += custom_target(
-      input: kernel + '.cu',
+      input: kernel,
       output: '@BASENAME@.fatbin',
       depfile: '@BASENAME@.fatbin.d',
       command: [nvcc, '-fatbin', '-std=c++17', '--use_fast_math', '-Wno-deprecated-gpu-targets',
                 '-gencode', gencode, '-Xfatbin', '-compress-all',
                 get_option('werror') ? ['-Werror', 'all-warnings'] : [],
-                '-DGPUF_MODULE=' + kernel.split('/')[1].underscorify(),
+                '-DGPUF_MODULE=' + module.underscorify(),
                 '-I', meson.project_source_root(), '-MD', '-MF', '@DEPFILE@',
                 '-o', '@OUTPUT@', '@INPUT@'])
   endforeach
@@ -146,7 +110,7 @@ endif
 
 embedded_kernels = custom_target(
   output: 'embedded-kernels.c',
-  command: [find_program('device/embed-kernels.py'), '@OUTPUT@', cuda_toolkit, fatbins])
+  command: [find_program('backends/cuda/embed-kernels.py'), '@OUTPUT@', cuda_toolkit, fatbins])
 
 gpuf_library = static_library('gpuf', gpuf_sources, embedded_kernels,
   c_args: level_args,

@@ -7,7 +7,7 @@
 #include <gegl.h>
 
 #include "common/curve.h"
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 G_BEGIN_DECLS
 

@@ -4,7 +4,7 @@
 
 #include "plugin/buffer-io.h"
 #include "plugin/compat.h"
-#include "ui/guide-id.h"
+#include "common/guide-id.h"
 
 typedef struct
 {

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 #define GPUF_PLUG_IN_NAME "gpu-filters"
 #define GPUF_AUTHORS      "The GPU Filters project"

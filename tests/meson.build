@@ -1,3 +1,4 @@
+subdir('filters')
 subdir('oracle')
 subdir('engine')
 subdir('bench')

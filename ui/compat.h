@@ -6,7 +6,7 @@
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 typedef void (*GpufDrawFunc) (cairo_t *cr, gpointer data);
 

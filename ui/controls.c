@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ui/guide-id.h"
+#include "common/guide-id.h"
 
 #define SPACING 6
 

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "ui/guide-id.h"
+#include "common/guide-id.h"
 
 /* Whole tiles of GIMP's, and few enough to take a millisecond or two. */
 #define BLOCK_WIDTH  1024

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-preview.h"
+#include "gpu/include/gpuf-preview.h"
 #include "ui/subject.h"
 
 typedef struct GpufLoader GpufLoader;

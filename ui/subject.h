@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 #include "ui/compat.h"
 
 #define GPUF_N_ENCODINGS (GPUF_ENCODING_STORED + 1)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-preview.h"
+#include "gpu/include/gpuf-preview.h"
 
 #define GPUF_MAX_ZOOM 32.0
 

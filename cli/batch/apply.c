@@ -191,9 +191,11 @@ run_batch (const GpufRequest *request, GError **error)
     return FALSE;
 
   gpuf_scratch_sweep (g_get_tmp_dir ());
-  batch.tasks = tasks = gpuf_plan_tasks (request, &n_skipped);
-  batch.ended = ended = g_new0 (gint, tasks->len);
+  tasks = gpuf_plan_tasks (request, &n_skipped);
+  ended = g_new0 (gint, tasks->len);
 
+  batch.tasks                 = tasks;
+  batch.ended                 = ended;
   batch.place.memory.capacity = batch.place.free_memory / 4 * 3;
   batch.place.gpu.capacity    = JOBS_ON_THE_CARD;
 

@@ -9,7 +9,7 @@
 #include "cli/gimp/script.h"
 #include "cli/gimp/session.h"
 #include "common/layer-file.h"
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
 
 #ifdef G_OS_WIN32
 #define PLUG_IN_FILE "gpu-filters.exe"

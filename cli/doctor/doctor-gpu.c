@@ -5,8 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/doctor/doctor.h"
-#include "gpu/device/cuda-driver.h"
-#include "gpu/device/cuda.h"
+#include "gpu/include/gpuf.h"
 
 #define DEVICE_VARIABLE "GPU_FILTERS_DEVICE"
 
@@ -136,20 +135,20 @@ gpuf_doctor_check_gpu (void)
   g_autoptr (GError) error = NULL;
   const gboolean has_card  = list_cards ();
   const gchar   *name      = gpuf_gpu_start (&error);
-  gint           version   = 0;
+  gint           version;
 
   check_variable ();
 
   if (! name)
     {
       /* Most computers have no NVIDIA card, and nothing is wrong with them. */
-      gpuf_doctor_report (has_card || gpuf_cuda_is_present () ? GPUF_FINDING_PROBLEM
-                                                              : GPUF_FINDING_NOTE,
+      gpuf_doctor_report (has_card || gpuf_gpu_is_present () ? GPUF_FINDING_PROBLEM
+                                                             : GPUF_FINDING_NOTE,
                           "GPU", _ ("The filters will run on the CPU. %s"), error->message);
       return FALSE;
     }
 
-  GPUF_CUDA (NULL, cuDriverGetVersion, &version);
+  version = gpuf_gpu_get_driver_version ();
   gpuf_doctor_report (GPUF_FINDING_OK, "GPU", _ ("%s, with a driver for CUDA %d.%d"), name,
                       version / 1000, version % 1000 / 10);
 

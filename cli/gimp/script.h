@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 void gpuf_script_add_string (GString *script, const gchar *text);
 

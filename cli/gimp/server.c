@@ -30,12 +30,13 @@ gpuf_server_new (const gchar *choice)
 static void
 stop (GpufServer *server)
 {
-  g_autoptr (GpufSession) session = NULL;
+  GpufSession *session;
 
   g_mutex_lock (&server->mutex);
   session = g_steal_pointer (&server->session);
   g_mutex_unlock (&server->mutex);
 
+  g_clear_pointer (&session, gpuf_session_free);
   server->has_met_profile = FALSE;
   g_clear_pointer (&server->kind, g_free);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 /* The engine's types, and one more. */
 typedef enum

@@ -1,24 +1,19 @@
-#include "gpu/gpuf-filter.h"
-
-#define FILTERS(X)                                                                                 \
-  X (bilateral)                                                                                    \
-  X (box_blur)                                                                                     \
-  X (sobel)                                                                                        \
-  X (canny)                                                                                        \
-  X (integral_image)                                                                               \
-  X (local_statistics)                                                                             \
-  X (adaptive_threshold)                                                                           \
-  X (gaussian_blur)                                                                                \
-  X (unsharp_mask)                                                                                 \
-  X (surface_blur)                                                                                 \
-  X (guided)                                                                                       \
-  X (median)                                                                                       \
-  X (denoise)                                                                                      \
-  X (clean_scan)
+#include "gpu/filters/names.h"
+#include "gpu/include/gpuf-filter.h"
 
 #define DECLARE(name)  extern const GpufFilter gpuf_##name##_filter;
 #define POINT_TO(name) &gpuf_##name##_filter,
 
-FILTERS (DECLARE)
+GPUF_EACH_FILTER (DECLARE)
 
-const GpufFilter *const gpuf_filters[] = { FILTERS (POINT_TO) NULL };
+const GpufFilter *const gpuf_filters[] = { GPUF_EACH_FILTER (POINT_TO) NULL };
+
+const GpufFilter *
+gpuf_filter_find (const gchar *name)
+{
+  for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
+    if (g_strcmp0 ((*filter)->name, name) == 0)
+      return *filter;
+
+  return NULL;
+}

@@ -3,7 +3,7 @@
 #include <gegl-plugin.h>
 
 #include "plugin/gegl/operation.h"
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
 
 G_MODULE_EXPORT const GeglModuleInfo *
 gegl_module_query (G_GNUC_UNUSED GTypeModule *module)

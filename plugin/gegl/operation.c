@@ -6,7 +6,7 @@
 #include "plugin/gegl/properties.h"
 #include "plugin/gegl/regions.h"
 #include "plugin/gegl/render.h"
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
 #include "plugin/procedure.h"
 
 /* GIMP gives an area filter larger chunks than other operations. */

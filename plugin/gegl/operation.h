@@ -4,6 +4,6 @@
 
 #include <glib-object.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 void gpuf_operation_register (GTypeModule *module, const GpufFilter *filter);

@@ -5,7 +5,7 @@
 #include <gegl-plugin.h>
 #include <glib/gi18n-lib.h>
 
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
 
 #define FIRST_ID 1
 #define FLAGS    ((GParamFlags) (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT))

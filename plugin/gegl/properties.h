@@ -4,7 +4,7 @@
 
 #include <glib-object.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 void gpuf_properties_install (GObjectClass *klass, const GpufFilter *filter);
 

@@ -4,7 +4,7 @@
 
 #include <gegl.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 /* Such as a plain colour or a pattern, which has no edges for a border to apply to. */
 gboolean gpuf_region_is_endless (const GeglRectangle *layer);

@@ -4,7 +4,7 @@
 
 #include <gegl.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 typedef struct
 {

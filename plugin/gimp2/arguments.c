@@ -2,7 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 #include "plugin/procedure.h"
 
 /* Each parameter's number and path. */

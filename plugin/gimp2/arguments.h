@@ -4,7 +4,7 @@
 
 #include <libgimp/gimp.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 /* The run mode, the image and the drawable come first. */
 #define GPUF_N_STANDARD_ARGUMENTS 3

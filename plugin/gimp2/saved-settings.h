@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 gboolean gpuf_saved_settings_exist (const GpufFilter *filter);
 gboolean gpuf_saved_settings_save (const GpufSettings *settings, GError **error);

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "gpu/gpuf.h"
-#include "ui/guide-id.h"
+#include "gpu/include/gpuf.h"
+#include "common/guide-id.h"
 
 static const gchar *
 default_nick (const GpufParam *param)

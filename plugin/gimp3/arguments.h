@@ -4,7 +4,7 @@
 
 #include <libgimp/gimp.h>
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 /* A caller's config drops a choice or a file that its declaration rejects, and the procedure would
  * run with the default instead. So callers are told that any string or file will do, and the

@@ -1,6 +1,6 @@
 #include "plugin/compat.h"
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 gboolean
 gpuf_check_last_call (GError **error)

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "plugin/operation-name.h"
-#include "ui/guide-id.h"
+#include "common/operation-name.h"
+#include "common/guide-id.h"
 
 gboolean
 gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **error)

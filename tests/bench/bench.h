@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-resident.h"
+#include "tests/support/resident.h"
 #include "tests/bench/case.h"
 #include "tests/bench/corner.h"
 #include "tests/bench/table.h"

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 typedef enum
 {

@@ -33,7 +33,18 @@ def test_folder(user):
         "trip/day 2", {"a.png": p.plain(), "b.webp": p.plain("webp"), "c.JPG": p.plain("jpeg")}
     )
     os.symlink("..", user.folder / "trip/day 2/loop")
-    words = ["apply", "Box_Blur", "--Radius", "1", "--border", "Clamp", "--gimp", "/no/gimp", "trip", "-o"]
+    words = [
+        "apply",
+        "Box_Blur",
+        "--Radius",
+        "1",
+        "--border",
+        "Clamp",
+        "--gimp",
+        "/no/gimp",
+        "trip",
+        "-o",
+    ]
 
     done = user.run(*words, "flat")
     assert tree(user.folder / "flat") == ["a.png", "scan"]

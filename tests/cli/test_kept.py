@@ -16,7 +16,21 @@ from samples import gamma_profile
 from tap import Skip, cases
 
 NOTHING = "box-blur --radius 0"
-EXACT = ["alpha.bmp", "extra-channel.tif", "fax.tif", "lossless.webp", "offset.png", "photoshop-layers.tif", "planar-premultiplied.tif", "radiance.hdr", "text-chunk.png", "thumbnail.tif", "twelve-bit.tif", "white-is-zero.tif", "paintbrush.pcx"]
+EXACT = [
+    "alpha.bmp",
+    "extra-channel.tif",
+    "fax.tif",
+    "lossless.webp",
+    "offset.png",
+    "photoshop-layers.tif",
+    "planar-premultiplied.tif",
+    "radiance.hdr",
+    "text-chunk.png",
+    "thumbnail.tif",
+    "twelve-bit.tif",
+    "white-is-zero.tif",
+    "paintbrush.pcx",
+]
 SAMPLES = [*EXACT, "caption.jpg", "motion-photo.jpg"]
 
 
@@ -268,7 +282,21 @@ def test_gimp_meets_one_profile(user):
         )
 
     before = len(user.gimp_starts())
-    user.run(*["apply", "box-blur", "--radius", "1", "--jobs", "1", "--format", "png", "-o", "profiles/out", "profiles"])
+    user.run(
+        *[
+            "apply",
+            "box-blur",
+            "--radius",
+            "1",
+            "--jobs",
+            "1",
+            "--format",
+            "png",
+            "-o",
+            "profiles/out",
+            "profiles",
+        ]
+    )
     assert len(user.gimp_starts()) == before + 2
     for name in "abcd":
         assert ("icc_profile" in Image.open(user.folder / f"profiles/out/{name}.png").info) == (

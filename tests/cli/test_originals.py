@@ -31,7 +31,18 @@ def test_in_place(user):
 def test_result_does_not_replace_another_input(user):
     files = {"a.jpg": p.plain("jpeg"), "a.png": p.plain()}
     user.make_files("rivals", files)
-    words = ["apply", "box-blur", "--radius", "1", "--overwrite", "--format", "png", "-o", "rivals", "rivals"]
+    words = [
+        "apply",
+        "box-blur",
+        "--radius",
+        "1",
+        "--overwrite",
+        "--format",
+        "png",
+        "-o",
+        "rivals",
+        "rivals",
+    ]
     assert "a.jpg: Its result would replace rivals/a.png" in user.run(*words, status=1).stderr
     p.check_blurred(user.folder / "rivals/a.png", p.RGB)
 
@@ -41,7 +52,9 @@ def test_symbolic_link(user):
     user.make_files("links", {})
     for name in ("b.png", "c.png"):
         os.symlink("../album/a.png", user.folder / "links" / name)
-    done = user.run(*["apply", "box-blur", "--radius", "1", "--overwrite", "-o", "links", "links"], status=1)
+    done = user.run(
+        *["apply", "box-blur", "--radius", "1", "--overwrite", "-o", "links", "links"], status=1
+    )
 
     assert "links/c.png is already the result of links/b.png" in done.stderr
     assert (user.folder / "links/b.png").is_symlink()

@@ -164,9 +164,21 @@ def test_layers_and_files_share_one_gpu(user):
     gimp = write_program(
         user.folder / "gimp without", f'GPU_FILTERS_DRIVER=/no exec "{user.gimp}" "$@"'
     )
-    words = (
-        ["apply", "box-blur", "--radius", "0", "--then", "box-blur", "--radius", "1", "--device", "gpu", "--jobs", "1", "--gimp"]
-    )
+    words = [
+        "apply",
+        "box-blur",
+        "--radius",
+        "0",
+        "--then",
+        "box-blur",
+        "--radius",
+        "1",
+        "--device",
+        "gpu",
+        "--jobs",
+        "1",
+        "--gimp",
+    ]
     driver = os.environ["GPUF_TEST_STAND_IN"]
     done = user.run(
         *words, gimp, "-o", "one gpu/out", *paths, "one gpu/b.xcf", GPU_FILTERS_DRIVER=driver

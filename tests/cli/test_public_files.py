@@ -37,7 +37,17 @@ def test_formats(user):
         raise Skip("it needs GPUF_TEST_FORMATS and ImageMagick")
 
     folder = Path(os.environ["GPUF_TEST_FORMATS"]).resolve()
-    words = ["apply", "box-blur", "--radius", "0", "--quality", "100", "--recursive", "-o", "public"]
+    words = [
+        "apply",
+        "box-blur",
+        "--radius",
+        "0",
+        "--quality",
+        "100",
+        "--recursive",
+        "-o",
+        "public",
+    ]
     complaints = user.run(*words, folder, status=None).stderr
     paths = [path for path in folder.rglob("*") if path.suffix in PICTURES]
     faults = []

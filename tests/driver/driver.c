@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "gpu/device/cuda-driver.h"
+#include "gpu/backends/cuda/cuda-driver.h"
 #include "tests/driver/stand-in.h"
 
 #define CUDA_ERROR_NOT_FOUND 500
@@ -17,6 +17,7 @@ static const gchar *const card_names[] = { "Stand-in GPU", "Stand-in 9000", "Sta
 static StandIn     stand_in = { .version = 99000, .n_cards = 1, .memory = (gsize) 8 << 30 };
 static GMutex      mutex;
 static GHashTable *kernels;
+static GHashTable *unused_kernels;
 static GHashTable *sizes;
 static gsize       allocated;
 static gboolean    lost;
@@ -31,8 +32,25 @@ void
 stand_in_register (const gchar *name, StandInKernel kernel)
 {
   if (! kernels)
-    kernels = g_hash_table_new (g_str_hash, g_str_equal);
+    {
+      kernels        = g_hash_table_new (g_str_hash, g_str_equal);
+      unused_kernels = g_hash_table_new (g_str_hash, g_str_equal);
+    }
   g_hash_table_insert (kernels, (gpointer) name, (gpointer) kernel);
+  g_hash_table_add (unused_kernels, (gpointer) name);
+}
+
+gchar *
+stand_in_list_unused_kernels (void)
+{
+  g_autoptr (GList) names =
+      g_list_sort (g_hash_table_get_keys (unused_kernels), (GCompareFunc) g_strcmp0);
+  GString *list = g_string_new (NULL);
+
+  for (const GList *link = names; link; link = link->next)
+    g_string_append_printf (list, "%s ", (const gchar *) link->data);
+
+  return g_string_free (list, FALSE);
 }
 
 static gboolean
@@ -173,6 +191,10 @@ cuModuleGetFunction (CUfunction *function, G_GNUC_UNUSED CUmodule module, const 
 {
   ENTER;
   *function = g_hash_table_lookup (kernels, name);
+  if (! *function)
+    g_printerr ("# There is no kernel %s\n", name);
+  g_hash_table_remove (unused_kernels, name);
+
   return *function ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
 }
 
@@ -188,9 +210,10 @@ cuLaunchKernel (CUfunction function, guint blocks_x, guint blocks_y, guint block
   stand_in.n_launches++;
   stand_in.most_blocks = MAX (stand_in.most_blocks, blocks_x);
 
-  if (stand_in.block_microseconds > 0)
+  if (stand_in.block_microseconds > 0 || stand_in.skips_kernels)
     {
-      g_usleep ((gulong) blocks_x * stand_in.block_microseconds);
+      if (! stand_in.skips_kernels)
+        g_usleep ((gulong) blocks_x * stand_in.block_microseconds);
       return CUDA_SUCCESS;
     }
 

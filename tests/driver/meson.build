@@ -3,10 +3,10 @@ if not nvcc.found() or not add_languages('cpp', required: false, native: false)
 endif
 
 emulated_kernels = []
-foreach kernel : gpuf_kernels
-  module = kernel.split('/')[1].underscorify()
+foreach name, kernel : gpuf_kernels
+  module = name.underscorify()
   emulated_kernels += static_library('emulated-' + module, 'kernels.cc',
-    cpp_args: ['-DKERNEL_FILE="gpu/@0@.cu"'.format(kernel), '-DGPUF_MODULE=' + module,
+    cpp_args: ['-DKERNEL_FILE="gpu/@0@"'.format(kernel), '-DGPUF_MODULE=' + module,
                '-DG_LOG_DOMAIN="stand-in"', '-Wno-unknown-pragmas', '-Wno-maybe-uninitialized',
                '-fno-strict-aliasing', '-fno-exceptions'],
     override_options: ['cpp_std=c++17', 'optimization=1', 'b_sanitize=none'],
@@ -30,6 +30,11 @@ test_faults = executable('test-faults', 'test-faults.c',
   link_with: stand_in, dependencies: oracle_settings_dep, build_by_default: false)
 
 test('faults', test_faults,
+  args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)
+
+test('kernel-names',
+  executable('test-kernel-names', 'test-kernel-names.c',
+    link_with: stand_in, dependencies: gpuf_dep, build_by_default: false),
   args: ['--tap'], env: stand_in_env, protocol: 'tap', suite: 'driver', timeout: 600)
 
 # Emulation is slow, so this is a sample of what a card runs.

@@ -27,6 +27,8 @@ typedef struct
   /* If not 0, kernels only sleep this long for each block. */
   guint block_microseconds;
 
+  gboolean skips_kernels;
+
   guint n_calls;
   guint n_launches;
   guint most_blocks; /* in one launch */
@@ -35,6 +37,9 @@ typedef struct
 } StandIn;
 
 StandIn *stand_in_get (void);
+
+/* The names of those that nobody has asked for, each followed by a space. */
+gchar *stand_in_list_unused_kernels (void);
 
 typedef void (*StandInKernel) (gpointer *parameters);
 

@@ -7,9 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 #include "tests/driver/stand-in.h"
 #include "tests/oracle/oracle-preview.h"
+#include "tests/support/settings.h"
 
 #define WIDTH  70
 #define HEIGHT 90

@@ -1,4 +1,5 @@
 #include "tests/engine/harness.h"
+#include "tests/support/settings.h"
 
 #include <glib/gstdio.h>
 

@@ -4,6 +4,7 @@
 
 #include "tests/engine/content.h"
 #include "tests/engine/run.h"
+#include "tests/filters/with-cases.h"
 
 #define FOR_EACH_FILTER(filter)                                                                    \
   for (const GpufFilter *const *next_ = gpuf_filters, *(filter); ((filter) = *next_); next_++)
@@ -47,19 +48,16 @@ guint fixture_remove_files (const Fixture *fixture);
 /* Does nothing where the filter has no such parameter, and keeps within its range. */
 void settings_set_if_present (GpufSettings *settings, const gchar *name, gdouble number);
 
-void add_blur_tests (void);
-void add_clean_scan_tests (void);
-void add_denoise_tests (void);
+#define DECLARE_CASES(name) void add_##name##_tests (void);
+EACH_FILTER_WITH_CASES (DECLARE_CASES)
+
 void add_descriptor_tests (void);
 void add_error_tests (void);
-void add_file_tests (void);
 void add_float_window_tests (void);
 void add_geometry_tests (void);
 void add_huge_tests (void);
 void add_job_tests (void);
-void add_median_tests (void);
 void add_oracle_tests (void);
 void add_preview_tests (void);
 void add_random_tests (void);
-void add_surface_blur_tests (void);
 void add_value_tests (void);

@@ -169,3 +169,12 @@ layer_equals_crop (const Layer *part, const Layer *whole, gint x, gint y, GError
 
   return TRUE;
 }
+
+Layer *
+layer_new_step (GpufFormat format, gint width, gint edge, gdouble left, gdouble right)
+{
+  Layer *layer = layer_new_flat (format, width, 8, left);
+
+  layer_fill (layer, (GpufRect){ edge, 0, width, 8 }, right);
+  return layer;
+}

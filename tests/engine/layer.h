@@ -33,6 +33,9 @@ Layer *layer_new (GpufFormat format, gint width, gint height);
 
 /* Every channel gets the value, alpha too. */
 Layer *layer_new_flat (GpufFormat format, gint width, gint height, gdouble value);
+
+/* Eight rows, with an upright edge. */
+Layer *layer_new_step (GpufFormat format, gint width, gint edge, gdouble left, gdouble right);
 Layer *layer_copy (const Layer *layer, Layout layout);
 void   layer_free (Layer *layer);
 

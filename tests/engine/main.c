@@ -9,6 +9,8 @@
 
 #include "tests/engine/harness.h"
 
+#define ADD_CASES(name) add_##name##_tests ();
+
 /* One test asks for more memory than there is, and must be refused rather than stopped. */
 const char *
 __asan_default_options (void) /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -37,14 +39,9 @@ main (int argc, char **argv)
   add_oracle_tests ();
   add_descriptor_tests ();
   add_value_tests ();
-  add_blur_tests ();
-  add_surface_blur_tests ();
-  add_median_tests ();
-  add_denoise_tests ();
-  add_clean_scan_tests ();
+  EACH_FILTER_WITH_CASES (ADD_CASES)
   add_float_window_tests ();
   add_geometry_tests ();
-  add_file_tests ();
   add_random_tests ();
   add_job_tests ();
   add_preview_tests ();

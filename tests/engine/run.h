@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-resident.h"
+#include "tests/support/resident.h"
 #include "tests/engine/layer.h"
 
 #define TINY_BUDGET 1

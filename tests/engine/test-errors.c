@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 
 #include "tests/engine/harness.h"
+#include "tests/support/settings.h"
 
 #define MISSING_DRIVER "/nonexistent/libcuda.so.1"
 

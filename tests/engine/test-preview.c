@@ -2,6 +2,7 @@
 
 #include "tests/engine/harness.h"
 #include "tests/oracle/oracle-preview.h"
+#include "tests/support/settings.h"
 
 #define WIDTH  83
 #define HEIGHT 61

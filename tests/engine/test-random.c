@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "tests/engine/harness.h"
+#include "tests/support/settings.h"
 
 #define MAX_FAILURES 10
 
@@ -18,9 +19,6 @@
 #define SWEEP_EVERY_RADIUS_TO 40
 
 static const gint sweep_beyond[] = { 63, 64, 127, 128, 129, 200, 300, 700, 1500 };
-
-/* Their cost, or their oracle's, follows the window's area. */
-static const gchar *const costly_filters[] = { "bilateral", "surface-blur", "denoise", NULL };
 
 typedef struct
 {
@@ -121,7 +119,7 @@ swept_radius (guint step)
 static gboolean
 is_costly (const GpufFilter *filter)
 {
-  return g_strv_contains (costly_filters, filter->name);
+  return oracle_filter_find (filter->name)->is_costly;
 }
 
 static gint

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
+#include "tests/support/settings.h"
 
 Tally tally;
 

@@ -4,7 +4,7 @@
 
 #include <gegl.h>
 
-#include "gpu/gpuf.h"
+#include "gpu/include/gpuf.h"
 
 typedef struct
 {

@@ -7,6 +7,7 @@
 #include <gegl-buffer-backend.h>
 
 #include "plugin/courier.h"
+#include "tests/support/settings.h"
 
 #define TILE_SIDE 128
 #define TILE_SIZE ((gsize) TILE_SIDE * TILE_SIDE)

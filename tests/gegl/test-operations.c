@@ -4,8 +4,9 @@
 
 #include <gegl-plugin.h>
 
-#include "plugin/operation-name.h"
+#include "common/operation-name.h"
 #include "tests/gegl/graph.h"
+#include "tests/support/settings.h"
 
 #define RGB8 (babl_format ("R'G'B' u8"))
 

@@ -6,29 +6,13 @@ import numpy as np
 import oracle
 import scheme
 import xcf
-from contract import FILTERS, NO_DRAWABLE, PIXEL_FILTERS, default
+from arguments import NO_DRAWABLE
+from contract import FILTERS, PIXEL_FILTERS, UNUSUAL, default
 from samples import assert_same_but_for_babl, noise, photo
 from tap import cases
 
 INT32, FLOAT, STRING, DRAWABLE = 0, 3, 4, 16
 ALL_SYMBOLS = "(map symbol->string (apply append (oblist)))"
-
-# No value is a default, so one that lands in the wrong place shows.
-UNUSUAL = {
-    "bilateral": [2.5, 40.0, 4, "square", "manhattan", 2, "wrap", "stored", "cpu"],
-    "box-blur": [5, "mirror", "stored", "cpu"],
-    "sobel": ["signed-y", 0.5, True, "wrap", "stored", "cpu"],
-    "canny": [0.8, 30.0, 90.0, "l1", True, "mirror", "stored", "cpu"],
-    "local-statistics": [3, "variance", 9.0, "wrap", "stored", "cpu"],
-    "adaptive-threshold": ["niblack", 6, -0.3, 2.0, True, "mirror", "stored", "cpu"],
-    "gaussian-blur": [8.5, "wrap", "stored", "cpu"],
-    "unsharp-mask": [2.0, 1.5, 3.0, True, 25.0, "mirror", "stored", "cpu"],
-    "surface-blur": [4, 30.0, "wrap", "stored", "cpu"],
-    "guided": [3, 35.0, NO_DRAWABLE, "mirror", "stored", "cpu"],
-    "median": [2, "square", 30.0, 6.0, "wrap", "stored", "cpu"],
-    "denoise": [20.0, 1, 3, "mirror", "stored", "cpu"],
-    "clean-scan": [9, 220.0, 30.0, False, "wrap", "stored", "cpu"],
-}
 
 
 def test_procedures(gimp):

@@ -15,7 +15,7 @@ import numpy as np
 import oracle
 import scheme
 import xcf
-from contract import PIXEL_FILTERS
+from contract import FOLDER, PIXEL_FILTERS, SAVED
 from harness import HERE, Gimp, profile
 from samples import (
     PHOTOS,
@@ -34,44 +34,6 @@ GUIDE = (HERE.parent.parent / "docs" / "layer-effects.md").read_text(encoding="u
 
 # Large enough for GIMP to cut into several chunks.
 SIZE = (430, 300)
-
-# What the files in saved/ hold. Neither may ever change: users have files like them.
-SAVED = {
-    "bilateral": {
-        "sigma-spatial": 1.5,
-        "sigma-range": 40.5,
-        "radius": 4,
-        "window": "square",
-        "distance": "manhattan",
-        "iterations": 2,
-        "border": "mirror",
-    },
-    "box-blur": {"radius": 2, "border": "wrap"},
-    "sobel": {"component": "signed-y", "gain": 0.5, "grayscale": True, "border": "mirror"},
-    "canny": {"sigma": 0.8, "low": 30.0, "high": 90.0, "norm": "l1", "invert": True},
-    "local-statistics": {"radius": 2, "statistic": "variance", "gain": 20.0, "border": "wrap"},
-    "adaptive-threshold": {
-        "method": "niblack",
-        "radius": 5,
-        "k": -0.25,
-        "offset": 2.5,
-        "invert": True,
-        "encoding": "stored",
-    },
-    "gaussian-blur": {"sigma": 1.75, "border": "wrap"},
-    "unsharp-mask": {
-        "sigma": 2.0,
-        "amount": 1.5,
-        "threshold": 2.5,
-        "edge-aware": True,
-        "smoothness": 25.0,
-    },
-    "surface-blur": {"radius": 4, "threshold": 22.5, "border": "mirror"},
-    "guided": {"radius": 3, "smoothness": 35.0, "border": "wrap"},
-    "median": {"radius": 2, "window": "square", "percentile": 30.0, "threshold": 6.0},
-    "denoise": {"strength": 20.0, "patch-radius": 1, "search-radius": 3},
-    "clean-scan": {"radius": 9, "white-point": 220.0, "black-point": 30.0, "keep-color": False},
-}
 
 
 @cache
@@ -237,7 +199,7 @@ def test_round_trip_to_a_machine_without_a_gpu(gimp, name, device):
 @cases(PIXEL_FILTERS)
 def test_old_file_opens(gimp, name, device):
     need_gimp_3(gimp)
-    path = HERE / "saved" / f"{name}.xcf"
+    path = FOLDER / name / "saved.xcf"
     if not path.exists():
         save_with_effect(gimp, name, path)
         raise AssertionError(f"{path} was missing, and has now been made: commit it")

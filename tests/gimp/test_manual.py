@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 import oracle
 import scheme
-from contract import COMMON, FILTERS
+from arguments import COMMON
+from contract import FILTERS
 from harness import HERE
 from samples import PHOTOS, photo
 

@@ -4,27 +4,11 @@
 
 #include <math.h>
 
+#include "gpu/filters/names.h"
 #include "tests/oracle/oracle.h"
 
-/* A new filter adds its line here, and its file to meson.build. */
-#define ORACLE_FILTERS(X)                                                                          \
-  X (adaptive_threshold)                                                                           \
-  X (bilateral)                                                                                    \
-  X (box_blur)                                                                                     \
-  X (canny)                                                                                        \
-  X (clean_scan)                                                                                   \
-  X (denoise)                                                                                      \
-  X (gaussian_blur)                                                                                \
-  X (guided)                                                                                       \
-  X (integral_image)                                                                               \
-  X (local_statistics)                                                                             \
-  X (median)                                                                                       \
-  X (sobel)                                                                                        \
-  X (surface_blur)                                                                                 \
-  X (unsharp_mask)
-
 #define ORACLE_DECLARE(name) extern const OracleFilter oracle_##name;
-ORACLE_FILTERS (ORACLE_DECLARE)
+GPUF_EACH_FILTER (ORACLE_DECLARE)
 
 __extension__ typedef unsigned __int128 OracleWide;
 

@@ -4,7 +4,7 @@
 
 #include <glib.h>
 
-#include "gpu/gpuf-types.h"
+#include "gpu/include/gpuf-types.h"
 
 typedef struct
 {

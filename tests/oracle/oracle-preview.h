@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "gpu/gpuf-preview.h"
+#include "gpu/include/gpuf-preview.h"
 #include "tests/oracle/oracle-screen.h"
 
 /* The rows of the screen's `before` must be packed. */

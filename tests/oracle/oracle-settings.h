@@ -2,6 +2,6 @@
 
 #pragma once
 
-#include "gpu/gpuf-filter.h"
+#include "gpu/include/gpuf-filter.h"
 
 GStrv oracle_arguments_from_settings (const GpufSettings *settings);

@@ -6,7 +6,7 @@
 
 #define ORACLE_ADDRESS(name) &oracle_##name,
 
-static const OracleFilter *const filters[] = { ORACLE_FILTERS (ORACLE_ADDRESS) NULL };
+static const OracleFilter *const filters[] = { GPUF_EACH_FILTER (ORACLE_ADDRESS) NULL };
 
 static const OracleParam common_params[] = {
   { .name = "border", .choices = "clamp|mirror|wrap" },

@@ -38,6 +38,7 @@ typedef struct
   gboolean           keeps_alpha;
   gboolean           keeps_flat_images;
   gboolean           black_and_white;
+  gboolean           is_costly; /* its time, or its oracle's, follows the window's area */
 
   /* A filter has one of these two. */
   void (*compute) (OracleResult *result);

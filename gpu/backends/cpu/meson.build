@@ -1,0 +1,1 @@
+parts = ['cpu-backend.c', 'cpu-threads.c']

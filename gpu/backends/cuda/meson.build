@@ -1,0 +1,1 @@
+parts = ['cuda-backend.c', 'cuda-driver.c']

@@ -1,0 +1,65 @@
+/* What every kernel file starts with. */
+
+#pragma once
+
+#include "gpu/core/sample.h"
+
+#define GPUF_DEVICE    __device__ __forceinline__
+#define GPUF_ALL_LANES 0xffffffffu
+
+#ifndef GPUF_ENTRY
+#define GPUF_ENTRY(name, Args, blocks)                                                             \
+  extern "C" __global__ void __launch_bounds__ (GPUF_BLOCK, blocks)                                \
+      name (const Args args, const GpufSlice slice)
+#endif
+
+#define GPUF_JOIN(module, name)   module##_##name
+#define GPUF_PREFIX(module, name) GPUF_JOIN (module, name)
+
+/* Defines a kernel that calls a function with its arguments and the number of its item, which a
+ * thread, a warp or a block does. Its registers leave room for so many blocks on a multiprocessor.
+ * Its name starts with that of its file, which the build passes in.
+ */
+#define GPUF_KERNEL(name, Args, item_threads, blocks, ...)                                         \
+  GPUF_ENTRY (GPUF_PREFIX (GPUF_MODULE, name), Args, blocks)                                       \
+  {                                                                                                \
+    const unsigned item =                                                                          \
+        slice.first + blockIdx.x * (blockDim.x / (item_threads)) + threadIdx.x / (item_threads);   \
+    if (item < slice.end)                                                                          \
+      __VA_ARGS__ (args, item);                                                                    \
+  }
+
+/* Each calls X (TYPE, channels). */
+#define GPUF_EACH_CHANNELS(X, type) X (type, 1) X (type, 2) X (type, 3) X (type, 4)
+#define GPUF_EACH_INTEGER_FORMAT(X) GPUF_EACH_CHANNELS (X, U8) GPUF_EACH_CHANNELS (X, U16)
+#define GPUF_EACH_FORMAT(X)         GPUF_EACH_INTEGER_FORMAT (X) GPUF_EACH_CHANNELS (X, FLOAT)
+
+static GPUF_DEVICE int
+gpuf_lane ()
+{
+  return (int) (threadIdx.x % GPUF_WARP);
+}
+
+/* Every lane gets the total. */
+template <class Value>
+static GPUF_DEVICE Value
+gpuf_sum_lanes (Value value)
+{
+  GPUF_UNROLL
+  for (int step = 1; step < GPUF_WARP; step *= 2)
+    value += __shfl_xor_sync (GPUF_ALL_LANES, value, step);
+
+  return value;
+}
+
+template <bool kFirst, class First, class Second>
+struct GpufChoose
+{
+  typedef First Type;
+};
+
+template <class First, class Second>
+struct GpufChoose<false, First, Second>
+{
+  typedef Second Type;
+};

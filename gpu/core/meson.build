@@ -1,0 +1,1 @@
+parts = ['run-pool.c', 'run.c', 'settings.c', 'step.c', 'tiler.c']

@@ -1,0 +1,17 @@
+/* What the engine's parts share of a job. */
+
+#pragma once
+
+#include "gpu/core/method.h"
+
+/* The pass that applies a job's filter to its region. */
+GpufPass gpuf_job_get_pass (const GpufJob *job);
+
+/* Checks all of a job but its source and sink. */
+gboolean gpuf_job_validate (const GpufJob *job, GError **error);
+
+/* Runs the job's first filter alone. Returns the number of tiles, or 0 on failure. */
+guint gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error);
+
+/* Whether the CPU could succeed where this failed. */
+gboolean gpuf_error_is_fault_of_gpu (const GError *error);

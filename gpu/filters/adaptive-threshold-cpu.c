@@ -1,9 +1,0 @@
-#include "gpu/device/cpu.h"
-#include "gpu/filters/adaptive-threshold.h"
-#include "gpu/primitives/window-template.h"
-
-void
-GPUF_CPU (gpuf_adaptive_threshold_cpu) (GpufRun *run, const WindowArgs *args)
-{
-  window_run_cpu (run, args);
-}

@@ -1,0 +1,9 @@
+#include "gpu/core/cpu.h"
+#include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
+#include "gpu/primitives/window/window-template.h"
+
+void
+GPUF_CPU (gpuf_adaptive_threshold_cpu) (GpufRun *run, const WindowArgs *args)
+{
+  window_run_cpu (run, args);
+}

@@ -1,0 +1,128 @@
+#include <glib/gi18n-lib.h>
+
+#include "gpu/core/method.h"
+#include "gpu/primitives/pixels/map.h"
+#include "gpu/primitives/window/window.h"
+
+#include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
+
+enum
+{
+  METHOD,
+  RADIUS,
+  K,
+  OFFSET,
+  INVERT
+};
+
+typedef enum
+{
+  SAUVOLA,
+  NIBLACK,
+  MEAN
+} Method;
+
+static gboolean
+uses_deviation (const GpufSettings *settings, G_GNUC_UNUSED GpufFormat format)
+{
+  return gpuf_integer (settings, METHOD) != MEAN;
+}
+
+static const GpufChoice methods[] = {
+  { "sauvola", N_ ("Sauvola") },
+  { "niblack", N_ ("Niblack") },
+  { "mean", N_ ("Mean") },
+  { NULL, NULL },
+};
+
+static const GpufParam params[] = {
+  [METHOD] = {
+    .name    = "method",
+    .label   = N_ ("_Method"),
+    .tooltip = N_ ("Sauvola keeps bare paper clean; Niblack and Mean find fainter marks, and more "
+                   "specks"),
+    .type    = GPUF_PARAM_CHOICE,
+    .choices = methods,
+  },
+  [RADIUS] = {
+    .name    = "radius",
+    .label   = N_ ("R_adius"),
+    .tooltip = N_ ("How far around each pixel to judge the light; make it wider than the thickest "
+                   "stroke"),
+    .type    = GPUF_PARAM_INT,
+    .unit    = GPUF_UNIT_PIXELS,
+    GPUF_RANGE (1, 1500, 25),
+    GPUF_SLIDER (1, 200, 2),
+  },
+  [K] = {
+    .name       = "k",
+    .label      = N_ ("Strictn_ess (k)"),
+    .tooltip    = N_ ("Higher values leave only marks with more contrast"),
+    .type       = GPUF_PARAM_DOUBLE,
+    .digits     = 2,
+    .has_effect = uses_deviation,
+    GPUF_RANGE (-1, 1, 0.2),
+    GPUF_SLIDER (-0.5, 0.8, 1),
+  },
+  [OFFSET] = {
+    .name    = "offset",
+    .label   = N_ ("Offse_t"),
+    .tooltip = N_ ("Higher values turn more of the picture white"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (-255, 255, 5),
+    GPUF_SLIDER (-50, 50, 1),
+  },
+  [INVERT] = {
+    .name    = "invert",
+    .label   = N_ ("_Invert"),
+    .tooltip = N_ ("Swap black and white"),
+    .type    = GPUF_PARAM_BOOLEAN,
+  },
+};
+
+static gint
+get_reach (const GpufSettings *settings)
+{
+  return gpuf_integer (settings, RADIUS);
+}
+
+static void
+threshold_luma (GpufRun *run, const GpufTile *tile, gconstpointer data)
+{
+  const GpufSettings *settings = data;
+  const GpufType      type     = tile->src.format.type;
+  const Method        method   = (Method) gpuf_integer (settings, METHOD);
+  const gfloat        k        = (gfloat) gpuf_number (settings, K);
+
+  WindowArgs args = {
+    .window       = gpuf_window (tile, get_reach (settings), WINDOW_MOMENTS, TRUE),
+    .of_mean      = method == SAUVOLA ? 1.0f - k : 1.0f,
+    .of_both      = method == SAUVOLA ? 2.0f * k / gpuf_white (type) : 0.0f,
+    .of_deviation = method == NIBLACK ? -k : 0.0f,
+    .offset       = (gfloat) gpuf_levels (settings, OFFSET, type),
+    .invert       = gpuf_integer (settings, INVERT),
+  };
+
+  GPUF_WINDOW_RUN (run, "adaptive-threshold", gpuf_adaptive_threshold_cpu, &args);
+}
+
+static void
+apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
+{
+  gpuf_in_luma (run, tile, threshold_luma, settings);
+}
+
+const GpufFilter gpuf_adaptive_threshold_filter = {
+  .name         = "adaptive-threshold",
+  .title        = N_ ("Adaptive Threshold"),
+  .menu_label   = N_ ("_Adaptive Threshold..."),
+  .blurb        = N_ ("Turn an unevenly lit page into black and white"),
+  .help         = N_ ("Makes each pixel black or white by comparing its brightness with that of a "
+                              "square window around it, so that shadows do not turn black."),
+  .alpha        = GPUF_ALPHA_OVER_WHITE,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  GPUF_OWN_PARAMS (params),
+};

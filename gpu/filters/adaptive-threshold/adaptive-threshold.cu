@@ -1,0 +1,6 @@
+#include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
+#include "gpu/primitives/window/window.cuh"
+
+WINDOW_SCAN_KERNELS (U8, 1)
+WINDOW_SCAN_KERNELS (U16, 1)
+WINDOW_VARIANCES_KERNEL (FLOAT, 1)

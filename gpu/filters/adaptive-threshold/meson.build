@@ -1,0 +1,1 @@
+parts = ['adaptive-threshold-cpu.c', 'adaptive-threshold.c', 'adaptive-threshold.cu']

@@ -1,0 +1,190 @@
+#include <glib/gi18n-lib.h>
+
+#include "gpu/core/cpu.h"
+#include "gpu/filters/bilateral/bilateral.h"
+#include "gpu/primitives/pixels/shape.h"
+#include "gpu/core/method.h"
+
+enum
+{
+  SIGMA_SPATIAL,
+  SIGMA_RANGE,
+  RADIUS,
+  WINDOW,
+  DISTANCE,
+  ITERATIONS
+};
+
+enum
+{
+  EUCLIDEAN,
+  MANHATTAN
+};
+
+static const GpufChoice distances[] = {
+  { "euclidean", N_ ("Euclidean") },
+  { "manhattan", N_ ("Manhattan") },
+  { NULL, NULL },
+};
+
+static const GpufParam params[] = {
+  [SIGMA_SPATIAL] = {
+    .name    = "sigma-spatial",
+    .label   = N_ ("S_mooth over"),
+    .tooltip = N_ ("How far the smoothing spreads (the spatial sigma)"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_PIXELS,
+    .digits  = 1,
+    GPUF_RANGE (0.1, 100, 3),
+    GPUF_SLIDER (0.5, 20, 2),
+  },
+  [SIGMA_RANGE] = {
+    .name    = "sigma-range",
+    .label   = N_ ("_Edge threshold"),
+    .tooltip = N_ ("Differences in tone well below this are smoothed away; those well above it "
+                   "stay sharp (the range sigma)"),
+    .type    = GPUF_PARAM_DOUBLE,
+    .unit    = GPUF_UNIT_LEVELS,
+    .digits  = 1,
+    GPUF_RANGE (0.001, 1000, 25),
+    GPUF_SLIDER (1, 100, 1.5),
+  },
+  [RADIUS] = {
+    .name     = "radius",
+    .label    = N_ ("R_adius"),
+    .tooltip  = N_ ("How far around each pixel to look; 0 picks twice the smoothing distance"),
+    .type     = GPUF_PARAM_INT,
+    .unit     = GPUF_UNIT_PIXELS,
+    .advanced = TRUE,
+    GPUF_RANGE (0, GPUF_BILATERAL_MAX_RADIUS, 0),
+    GPUF_SLIDER (0, 40, 1.5),
+  },
+  [WINDOW] = GPUF_WINDOW_SHAPE_PARAM,
+  [DISTANCE] = {
+    .name       = "distance",
+    .label      = N_ ("Color dis_tance"),
+    .tooltip    = N_ ("How the red, green and blue differences add up; Manhattan keeps more edges"),
+    .type       = GPUF_PARAM_CHOICE,
+    .advanced   = TRUE,
+    .choices    = distances,
+    .has_effect = gpuf_has_color,
+  },
+  [ITERATIONS] = {
+    .name    = "iterations",
+    .label   = N_ ("_Iterations"),
+    .tooltip = N_ ("Repeating the filter gives a flatter, more painted look"),
+    .type    = GPUF_PARAM_INT,
+    GPUF_RANGE (1, 10, 1),
+    GPUF_SLIDER (1, 10, 1),
+  },
+};
+
+static gint
+get_radius (const GpufSettings *settings)
+{
+  const gint radius = gpuf_integer (settings, RADIUS);
+
+  return radius > 0 ? radius : (gint) ceil (2.0 * gpuf_number (settings, SIGMA_SPATIAL));
+}
+
+static gint
+get_reach (const GpufSettings *settings)
+{
+  return get_radius (settings) * gpuf_integer (settings, ITERATIONS);
+}
+
+static gfloat
+get_exponent (gdouble sigma)
+{
+  return (gfloat) (-0.5 / G_LN2 / (sigma * sigma));
+}
+
+static const gchar *
+choose_kernel (const GpufBilateralArgs *args, gboolean bytes)
+{
+  if (gpuf_colors (args->tile.src.format.channels) == 1)
+    return "euclidean";
+  if (args->manhattan)
+    return "manhattan";
+
+  return bytes && args->range >= get_exponent (GPUF_BILATERAL_FOLDED_SIGMA) ? "folded"
+                                                                            : "euclidean";
+}
+
+static void
+iterate (GpufRun *run, const GpufBilateralArgs *args)
+{
+  const GpufImage *src = &args->tile.src, *dst = &args->tile.dst;
+  const gboolean   bytes = src->format.type == GPUF_TYPE_U8 && dst->format.type == GPUF_TYPE_U8 &&
+                         args->radius <= GPUF_BILATERAL_BYTES_RADIUS;
+  const gint rows =
+      bytes ? GPUF_BILATERAL_BYTES_ROWS (src->format.channels) : GPUF_BILATERAL_FLOATS_ROWS;
+  const gdouble side = 2.0 * args->radius + 1.0;
+
+  const GpufStep step = {
+    .module = "bilateral",
+    .kernel = choose_kernel (args, bytes),
+    .format = gpuf_format (bytes ? GPUF_TYPE_U8 : GPUF_TYPE_FLOAT, src->format.channels),
+    GPUF_ARGS (gpuf_bilateral_cpu, args),
+    .n_items =
+        (gsize) gpuf_div_up (dst->width, GPUF_WARP) * (gsize) gpuf_div_up (dst->height, rows),
+    .item_threads = GPUF_BLOCK,
+    .cost         = (bytes ? 10.0 : 14.0) * side * side * rows * GPUF_WARP / GPUF_BLOCK,
+  };
+
+  gpuf_run_launch (run, &step);
+}
+
+static void
+apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
+{
+  const GpufFormat format     = tile->src.format;
+  const gint       radius     = get_radius (settings);
+  const gint       iterations = gpuf_integer (settings, ITERATIONS);
+  GpufTile         rest       = *tile;
+  GpufImage        between[2] = { 0 };
+
+  GpufBilateralArgs args = {
+    .radius    = radius,
+    .manhattan = gpuf_integer (settings, DISTANCE) == MANHATTAN,
+    .spatial   = get_exponent (gpuf_number (settings, SIGMA_SPATIAL)),
+    .range     = get_exponent (gpuf_levels (settings, SIGMA_RANGE, format.type)),
+  };
+
+  for (gint i = 0; i <= radius; i++)
+    args.extent[i] = (guint8) gpuf_shape_get_extent (
+        (GpufWindowShape) gpuf_integer (settings, WINDOW), radius, i);
+
+  /* Each iteration makes only what the later ones need, so the first two images serve them all. */
+  for (gint i = 0; i < iterations - 1; i++)
+    {
+      const GpufRect needed = gpuf_tile_get_reach (&rest, (iterations - 1 - i) * radius);
+      GpufImage     *image  = &between[i % 2];
+
+      if (i < 2)
+        *image = gpuf_run_image (run, needed.width, needed.height,
+                                 gpuf_format (GPUF_TYPE_FLOAT, format.channels));
+      image->width  = needed.width;
+      image->height = needed.height;
+
+      args.tile = gpuf_tile_with_target (&rest, image, &needed);
+      iterate (run, &args);
+      rest = gpuf_tile_with_source (&rest, image, &needed);
+    }
+
+  args.tile = rest;
+  iterate (run, &args);
+}
+
+const GpufFilter gpuf_bilateral_filter = {
+  .name         = "bilateral",
+  .title        = N_ ("Bilateral Smoothing"),
+  .menu_label   = N_ ("_Bilateral Smoothing..."),
+  .blurb        = N_ ("Smooth noise and texture, and keep edges sharp"),
+  .help         = N_ ("Replaces each pixel with a mean of its neighbors, in which those that are "
+                              "nearer, and more alike in color, count for more."),
+  .alpha        = GPUF_ALPHA_WEIGHT,
+  .is_symmetric = TRUE,
+  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  GPUF_OWN_PARAMS (params),
+};

@@ -1,0 +1,1 @@
+parts = ['bilateral-cpu.c', 'bilateral.c', 'bilateral.cu']

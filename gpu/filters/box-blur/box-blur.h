@@ -1,0 +1,68 @@
+#pragma once
+
+#include "gpu/primitives/window/window-maths.h"
+
+typedef struct
+{
+  GpufWindow window;
+} WindowArgs;
+
+#define WINDOW_MOMENTS false
+
+GPUF_INLINE void
+window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
+               const uint8_t *original, uint32_t *result)
+{
+  const int last = format.channels - 1;
+
+  GPUF_UNROLL
+  for (int c = 0; c < format.channels; c++)
+    if (c == last || ! gpuf_has_alpha (format.channels))
+      result[c] = gpuf_divide_sum (wide, false, sums[c], args->window.area,
+                                   gpuf_lean_low (args->window.per_area));
+
+  if (gpuf_has_alpha (format.channels))
+    {
+      const float weight     = gpuf_sum_to_float (wide, sums[last]);
+      const float per_weight = gpuf_lean_low (1.0f) / weight;
+
+      /* All ones where there is no weight. Compilers would turn a comparison into a branch. */
+      const uint32_t clear = (uint32_t) ((int32_t) (gpuf_float_bits (weight) - 1) >> 31);
+
+      GPUF_UNROLL
+      for (int c = 0; c < last; c++)
+        result[c] =
+            gpuf_divide_sum (wide, format.type == GPUF_TYPE_U16, sums[c], sums[last], per_weight);
+
+      if (GPUF_RARELY (clear))
+        {
+          GPUF_UNROLL
+          for (int c = 0; c < last; c++)
+            result[c] ^= (result[c] ^ gpuf_get_bits (format.type, original, c)) & clear;
+        }
+    }
+}
+
+GPUF_INLINE void
+window_finish_float (int channels, const WindowArgs *args, const GpufMoments *moments,
+                     const float *original, float *result)
+{
+  const float weight = moments[channels - 1].mean;
+
+  (void) args;
+
+  GPUF_UNROLL
+  for (int c = 0; c < channels; c++)
+    {
+      const bool  weighted = gpuf_has_alpha (channels) && c < channels - 1;
+      const float before   = original[c];
+      const float mean =
+          gpuf_settle (weighted ? moments[c].mean / weight : moments[c].mean, before);
+
+      result[c] = weighted && weight == 0.0f ? before : mean;
+    }
+}
+
+#ifdef GPUF_CPU_DECLARE
+GPUF_CPU_DECLARE (gpuf_box_blur_cpu, (GpufRun * run, const WindowArgs *args));
+#endif

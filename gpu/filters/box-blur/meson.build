@@ -1,0 +1,1 @@
+parts = ['box-blur-cpu.c', 'box-blur.c', 'box-blur.cu']

@@ -1,0 +1,145 @@
+#include "gpu/core/quad.cuh"
+#include "gpu/filters/canny/canny.h"
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+mark (const GpufCannyArgs &args, unsigned item)
+{
+  constexpr int kColors = kChannels < 3 ? 1 : 3;
+  constexpr int kWidth  = GPUF_CANNY_WIDTH;
+  constexpr int kHeight = GPUF_CANNY_HEIGHT;
+  constexpr int kPitch  = kWidth + 4;
+  constexpr int kPlane  = kPitch * (kHeight + 4);
+
+  __shared__ __align__ (16) float shades[kColors * kPlane];
+  __shared__ float                strengths[kPlane];
+  __shared__ uint8_t              sectors[kPlane];
+
+  const GpufTile &tile   = args.tile;
+  const unsigned  across = (unsigned) gpuf_div_up (tile.dst.width, kWidth);
+  const int       left   = (int) (item % across) * kWidth;
+  const int       top    = (int) (item / across) * kHeight;
+
+  for (int i = (int) threadIdx.x * 4; i < kPlane; i += GPUF_BLOCK * 4)
+    {
+      const GpufQuad<kType, kChannels> quad (
+          gpuf_source_row (&tile, top - 2 + i / kPitch),
+          GpufQuadColumns (tile.x + left - 2 + i % kPitch, tile.src.width, tile.border));
+
+      GPUF_UNROLL
+      for (int c = 0; c < kColors; c++)
+        {
+          const auto shade = [&] (int k) {
+            return gpuf_shade (gpuf_format (kType, kChannels), quad.get_float (k, c),
+                               quad.get_float (k, kChannels - 1));
+          };
+
+          *(float4 *) &shades[c * kPlane + i] =
+              make_float4 (shade (0), shade (1), shade (2), shade (3));
+        }
+    }
+  __syncthreads ();
+
+  /* A thread walks down a column, so that the rows it has read serve again. */
+  constexpr int kWalkers = GPUF_BLOCK / (kWidth + 2);
+  constexpr int kWalk    = (kHeight + 2 + kWalkers - 1) / kWalkers;
+
+  if (threadIdx.x < kWalkers * (kWidth + 2))
+    {
+      const int  column = 1 + (int) threadIdx.x % (kWidth + 2);
+      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kWalk;
+      const int  y      = tile.y - tile.layer.y + top - 2 + first;
+      const bool inside =
+          (unsigned) (tile.x - tile.layer.x + left - 2 + column) < (unsigned) tile.layer.width;
+
+      GPUF_UNROLL
+      for (int step = 0; step < kWalk; step++)
+        {
+          if (first + step > kHeight + 2)
+            break;
+
+          const int      i = (first + step) * kPitch + column;
+          const GpufEdge edge =
+              gpuf_canny_edge (args.l1, kType == GPUF_TYPE_FLOAT, kColors, &shades[i - kPitch],
+                               &shades[i], &shades[i + kPitch], kPlane);
+
+          strengths[i] =
+              inside && (unsigned) (y + step) < (unsigned) tile.layer.height ? edge.strength : 0.0f;
+          sectors[i] = (uint8_t) edge.sector;
+        }
+    }
+  __syncthreads ();
+
+  /* Each warp thins some rows of one word, and each of its first lanes stores one. */
+  constexpr int kWords = kWidth / GPUF_WARP;
+  constexpr int kRows  = kHeight * kWidth / GPUF_BLOCK;
+
+  const int word       = (int) threadIdx.x / GPUF_WARP % kWords;
+  const int first      = (int) threadIdx.x / kWidth * kRows;
+  uint32_t  candidates = 0, strong = 0;
+
+  GPUF_UNROLL
+  for (int row = 0; row < kRows; row++)
+    {
+      /* How far on the neighbour in each sector's direction lies, a byte for each. */
+      constexpr uint32_t kSteps = 1 | kPitch << 8 | (kPitch + 1) << 16 | (kPitch - 1) << 24;
+
+      const int      i        = (first + row + 2) * kPitch + (int) threadIdx.x % kWidth + 2;
+      const uint32_t sector   = sectors[i];
+      const int      step     = (int) __byte_perm (kSteps, 0, 0x4440 + sector);
+      const float    strength = strengths[i];
+      const bool     crest =
+          gpuf_canny_is_crest (sector, strengths[i - step], strength, strengths[i + step]);
+      const uint32_t low  = __ballot_sync (GPUF_ALL_LANES, crest && strength > args.low);
+      const uint32_t high = __ballot_sync (GPUF_ALL_LANES, crest && strength > args.high);
+
+      if (gpuf_lane () == row)
+        candidates = low, strong = high;
+    }
+
+  const int x = left / GPUF_WARP + word;
+  const int y = top + first + gpuf_lane ();
+
+  if (gpuf_lane () < kRows && x < args.strong.width && y < args.strong.height)
+    {
+      ((uint32_t *) gpuf_row (&args.candidates, y))[x] = candidates;
+      ((uint32_t *) gpuf_row (&args.strong, y))[x]     = strong;
+    }
+}
+
+template <GpufType kType>
+static GPUF_DEVICE void
+paint (const GpufCannyPaintArgs &args, unsigned item)
+{
+  constexpr int kPerWord = GpufQuad<kType, 1>::kPerWord;
+  constexpr int kPixels  = GPUF_CANNY_PAINT / 4 * kPerWord;
+
+  const unsigned across = (unsigned) gpuf_div_up (args.out.width, kPixels);
+  const int      x      = (int) (item % across);
+  const int      y      = (int) (item / across);
+  const uint32_t bits   = gpuf_canny_get_bits (&args, x * kPixels, y);
+  const uint32_t white  = gpuf_encode (kType, gpuf_white (kType));
+
+  /* The product puts a copy of the bits at each sample, shifted so that its own comes first. */
+  const auto word = [&] (int i) {
+    const uint32_t own = bits >> i * kPerWord & ((1 << kPerWord) - 1);
+
+    return (kPerWord == 4   ? own * 0x204081 & 0x01010101
+            : kPerWord == 2 ? own * 0x8001 & 0x10001
+                            : own) *
+           white;
+  };
+
+  ((uint4 *) gpuf_row (&args.out, y))[x] = make_uint4 (word (0), word (1), word (2), word (3));
+}
+
+#define MARK(type, channels)                                                                       \
+  GPUF_KERNEL (mark_##type##_##channels, GpufCannyArgs, GPUF_BLOCK, 1,                             \
+               mark<GPUF_TYPE_##type, channels>)
+#define PAINT(type)                                                                                \
+  GPUF_KERNEL (paint_##type##_1, GpufCannyPaintArgs, 1, 1, paint<GPUF_TYPE_##type>)
+
+GPUF_EACH_FORMAT (MARK)
+PAINT (U8)
+PAINT (U16)
+PAINT (FLOAT)

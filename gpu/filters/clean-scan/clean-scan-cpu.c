@@ -1,0 +1,163 @@
+#include "gpu/filters/clean-scan/clean-scan.h"
+
+#define MARGIN GPUF_CLEAN_SCAN_OPENING_REACH
+
+#define BLOCK_WIDTH  1024
+#define BLOCK_HEIGHT 64
+
+/* In words. */
+#define PITCH (BLOCK_WIDTH + 16)
+
+/* Of the rows that an erosion or a dilation has seen. */
+typedef struct
+{
+  guint32 last[PITCH];
+  guint32 last_two[PITCH];
+} Seen;
+
+typedef struct
+{
+  guint32 words[PITCH];
+  guint32 spare[PITCH];
+  Seen    eroding;
+  Seen    dilating;
+} Scratch;
+
+GPUF_INLINE void
+pack_row (GpufFormat format, const GpufCleanScanOpenArgs *args, gint x, gint y, gint count,
+          guint32 *words)
+{
+  const GpufTile *tile  = &args->tile;
+  const guint8   *row   = gpuf_source_row (tile, y);
+  const gint      color = format.type == GPUF_TYPE_U8 ? 0 : args->first_color;
+  const gint      first = tile->x + x;
+  const gint      start = CLAMP (-first, 0, count);
+  const gint      end   = CLAMP (tile->src.width - first, start, count);
+
+  GPUF_VECTORIZE
+  for (gssize i = start; i < end; i++)
+    words[i] = gpuf_clean_scan_pack (format, row, first + i, color);
+
+  for (gint i = 0; i < start + count - end; i++)
+    {
+      const gint outside = i < start ? i : end + i - start;
+
+      words[outside] =
+          gpuf_clean_scan_pack (format, row, gpuf_source_column (tile, x + outside), color);
+    }
+}
+
+GPUF_INLINE void
+take_extremes (GpufType type, bool greater, const guint32 *a, const guint32 *b, gint count,
+               guint32 *out)
+{
+  gpuf_words_extreme (type, greater, (const guint8 *) a, (const guint8 *) b, count, (guint8 *) out);
+}
+
+/* The extremes of the 3×3 squares whose last row is in the scratch memory's words. */
+GPUF_INLINE void
+add_row (GpufType type, bool greater, Scratch *scratch, gint count, guint32 *out)
+{
+  Seen    *seen   = greater ? &scratch->dilating : &scratch->eroding;
+  guint32 *across = scratch->spare;
+
+  take_extremes (type, greater, scratch->words, scratch->words + 1, count, across);
+  take_extremes (type, greater, across, scratch->words + 2, count, across);
+  take_extremes (type, greater, across, seen->last_two, count, out);
+  take_extremes (type, greater, across, seen->last, count, seen->last_two);
+  memcpy (seen->last, across, sizeof (guint32) * (gsize) count);
+}
+
+GPUF_INLINE void
+open_row (GpufType type, Scratch *scratch, gint count, guint32 *out)
+{
+  add_row (type, false, scratch, count + 2, scratch->words);
+  add_row (type, true, scratch, count, out);
+}
+
+static void
+open_block (gconstpointer data, const GpufRect *block, guint8 *memory)
+{
+  const GpufCleanScanOpenArgs *args    = data;
+  const GpufFormat             format  = args->tile.src.format;
+  Scratch                     *scratch = memset (memory, 0, sizeof (Scratch));
+
+  for (gint y = -2 * MARGIN; y < block->height; y++)
+    {
+      guint32 *out =
+          y < 0 ? scratch->words : (guint32 *) gpuf_pixel (&args->tile.dst, block->x, block->y + y);
+
+      GPUF_SPECIALIZE (format, pack_row, args, block->x - MARGIN, block->y + y + MARGIN,
+                       block->width + 2 * MARGIN, scratch->words);
+
+      if (format.type == GPUF_TYPE_U8)
+        open_row (GPUF_TYPE_U8, scratch, block->width, out);
+      else if (format.type == GPUF_TYPE_U16)
+        open_row (GPUF_TYPE_U16, scratch, block->width, out);
+      else
+        open_row (GPUF_TYPE_FLOAT, scratch, block->width, out);
+    }
+}
+
+void
+GPUF_CPU (gpuf_clean_scan_open_cpu) (GpufRun *run, const GpufCleanScanOpenArgs *args)
+{
+  const GpufCpuStep step = {
+    .func         = open_block,
+    .args         = args,
+    .width        = args->tile.dst.width,
+    .height       = args->tile.dst.height,
+    .block_width  = BLOCK_WIDTH,
+    .block_height = BLOCK_HEIGHT,
+    .scratch      = sizeof (Scratch),
+    .cost         = 1.5,
+  };
+
+  gpuf_cpu_run (run, &step);
+}
+
+GPUF_INLINE void
+divide_row (GpufFormat format, const GpufCleanScanArgs *shared, gint y)
+{
+  /* A copy, which the compiler knows that no store changes. */
+  const GpufCleanScanArgs args    = *shared;
+  const gint              n_words = gpuf_clean_scan_count_words (format);
+  const guint8           *in      = gpuf_pixel (&args.tile.src, args.tile.x, args.tile.y + y);
+  guint8                 *out     = gpuf_row (&args.tile.dst, y);
+  const guint32          *paper[3];
+
+  for (gint i = 0; i < n_words; i++)
+    paper[i] = (const guint32 *) gpuf_row (&args.paper[i], y);
+
+  GPUF_VECTORIZE
+  for (gssize x = 0; x < args.tile.dst.width; x++)
+    {
+      guint32 pixel[4], words[3];
+
+      GPUF_UNROLL
+      for (gint i = 0; i < n_words; i++)
+        words[i] = paper[i][x];
+
+      gpuf_get_pixel (format, in, x, pixel);
+      gpuf_clean_scan_divide (format, &args, words, pixel);
+      gpuf_put_pixel (format, out, x, pixel);
+    }
+}
+
+static void
+divide_block (gconstpointer data, const GpufRect *block, G_GNUC_UNUSED guint8 *scratch)
+{
+  const GpufCleanScanArgs *args = data;
+
+  for (gint y = block->y; y < block->y + block->height; y++)
+    GPUF_SPECIALIZE (args->tile.dst.format, divide_row, args, y);
+}
+
+void
+GPUF_CPU (gpuf_clean_scan_divide_cpu) (GpufRun *run, const GpufCleanScanArgs *args)
+{
+  const GpufImage  *dst  = &args->tile.dst;
+  const GpufCpuStep step = gpuf_cpu_rows (divide_block, args, dst, 0.7 * dst->format.channels);
+
+  gpuf_cpu_run (run, &step);
+}

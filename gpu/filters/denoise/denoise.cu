@@ -1,0 +1,264 @@
+/* A warp makes a small tile, and takes every sum in registers. For sums down the picture each lane
+ * has a column; for sums across it, half a row. Shared memory only turns one into the other.
+ */
+
+#include "gpu/core/quad.cuh"
+#include "gpu/filters/denoise/denoise.h"
+
+template <int kChannels>
+static GPUF_DEVICE float *
+find_column (const GpufDenoiseArgs &args, unsigned x, unsigned y)
+{
+  return args.strips +
+         ((size_t) (x / GPUF_WARP) * (unsigned) args.strip_height + y) * (kChannels * GPUF_WARP) +
+         x % GPUF_WARP;
+}
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+fill (const GpufDenoiseArgs &args, unsigned item)
+{
+  const int      reach  = gpuf_denoise_reach (args.patch, args.search);
+  const unsigned width  = (unsigned) args.n_strips * GPUF_WARP;
+  const unsigned x      = item % width;
+  const unsigned y      = item / width * GPUF_DENOISE_FILL_ROWS;
+  const int      source = gpuf_source_column (&args.tile, (int) x - reach);
+  float         *column = find_column<kChannels> (args, x, y);
+  float          pixels[GPUF_DENOISE_FILL_ROWS][kChannels];
+
+  GPUF_UNROLL
+  for (int i = 0; i < GPUF_DENOISE_FILL_ROWS; i++)
+    gpuf_load_floats<kType, kChannels> (gpuf_source_row (&args.tile, (int) y + i - reach), source,
+                                        pixels[i]);
+
+  GPUF_UNROLL
+  for (int i = 0; i < GPUF_DENOISE_FILL_ROWS; i++)
+    {
+      const bool visible =
+          ! gpuf_has_alpha (kChannels) || pixels[i][kChannels - 1] > GPUF_DENOISE_LEAST_ALPHA;
+
+      GPUF_UNROLL
+      for (int c = 0; c < kChannels; c++)
+        column[(i * kChannels + c) * GPUF_WARP] = visible ? pixels[i][c] : 0.0f;
+    }
+}
+
+/* Neighbouring windows share their pairs. */
+template <int kRadius>
+static GPUF_DEVICE float
+sum_window (const float *first)
+{
+  float sum = first[2 * kRadius];
+
+  GPUF_UNROLL
+  for (int i = 0; i < kRadius; i++)
+    sum += first[2 * i] + first[2 * i + 1];
+
+  return sum;
+}
+
+template <int kChannels, int kPatch>
+struct Column
+{
+  static constexpr int  kColors   = kChannels < 3 ? 1 : 3;
+  static constexpr bool kAlpha    = kChannels > kColors;
+  static constexpr int  kRows     = GPUF_DENOISE_ROWS;
+  static constexpr int  kMargin   = kPatch + 1;
+  static constexpr int  kLikeRows = kRows + 2;
+  static constexpr int  kAllRows  = kRows + 2 * kMargin;
+
+  /* With an odd half and this pitch, the 32 halves start in 32 banks. */
+  static constexpr int kHalf  = GPUF_DENOISE_COLUMNS (kPatch) / 2 | 1;
+  static constexpr int kPitch = GPUF_WARP + 2;
+
+  typedef float Table[kLikeRows][kPitch];
+
+  const GpufDenoiseArgs &args;
+  Table                 &table;
+
+  float own[kAllRows][kColors];
+  float changes[kRows][kColors] = {};
+  float totals[kRows];
+
+  /* A hidden pixel becomes NaN, which marks its differences and so keeps it as it is. */
+  GPUF_DEVICE
+  Column (const GpufDenoiseArgs &all, Table &shared, const float *samples)
+      : args (all), table (shared)
+  {
+    GPUF_UNROLL
+    for (int i = 0; i < kAllRows; i++)
+      {
+        const float alpha = kAlpha ? load (samples, i, kColors) : 1.0f;
+
+        GPUF_UNROLL
+        for (int c = 0; c < kColors; c++)
+          own[i][c] = alpha > 0.0f ? load (samples, i, c) : NAN;
+        if (i >= kMargin && i < kMargin + kRows)
+          totals[i - kMargin] = alpha;
+      }
+  }
+
+  static GPUF_DEVICE float load (const float *samples, int row, int channel)
+  {
+    return __ldg (samples + (row * kChannels + channel) * GPUF_WARP);
+  }
+
+  /* Turns the table's sums down each patch into sums of three likenesses side by side. */
+  GPUF_DEVICE void work_across (float nearness) const
+  {
+    float      *half = &table[gpuf_lane () % kLikeRows][gpuf_lane () / kLikeRows * kHalf];
+    const float most = log2f (nearness);
+    float       sums[kHalf + 2 * kMargin], likenesses[kHalf + 2];
+
+    __syncwarp ();
+    GPUF_UNROLL
+    for (int i = 0; i < kHalf + 2 * kMargin; i++)
+      sums[i] = half[i];
+    __syncwarp ();
+
+    GPUF_UNROLL
+    for (int i = 0; i < kHalf + 2; i++)
+      likenesses[i] =
+          exp2f (fminf (fmaf (sum_window<kPatch> (sums + i), args.slope, args.lift + most), most));
+
+    GPUF_UNROLL
+    for (int i = 0; i < kHalf; i++)
+      half[kMargin + i] = sum_window<1> (likenesses + i);
+    __syncwarp ();
+  }
+
+  GPUF_DEVICE void add_offset (const float *samples, float nearness)
+  {
+    float differences[kAllRows][kColors], alphas[kAllRows], squares[kAllRows];
+    float likenesses[kLikeRows];
+
+    GPUF_UNROLL
+    for (int i = 0; i < kAllRows; i++)
+      {
+        alphas[i]  = kAlpha ? load (samples, i, kColors) : 1.0f;
+        squares[i] = 0.0f;
+
+        GPUF_UNROLL
+        for (int c = 0; c < kColors; c++)
+          {
+            differences[i][c] = load (samples, i, c) - own[i][c];
+            squares[i]        = fmaf (differences[i][c], differences[i][c], squares[i]);
+          }
+
+        if (kAlpha)
+          squares[i] =
+              gpuf_select ((alphas[i] > 0.0f) & (squares[i] >= 0.0f), squares[i], args.noise);
+      }
+
+    GPUF_UNROLL
+    for (int i = 0; i < kLikeRows; i++)
+      table[i][gpuf_lane ()] = sum_window<kPatch> (squares + i);
+
+    work_across (nearness);
+
+    GPUF_UNROLL
+    for (int i = 0; i < kLikeRows; i++)
+      likenesses[i] = table[i][gpuf_lane ()];
+
+    GPUF_UNROLL
+    for (int i = 0; i < kRows; i++)
+      {
+        const float weight = sum_window<1> (likenesses + i), alpha = alphas[kMargin + i];
+
+        totals[i] = fmaf (weight, alpha, totals[i]);
+
+        GPUF_UNROLL
+        for (int c = 0; c < kColors; c++)
+          changes[i][c] = fmaf (weight * alpha, differences[kMargin + i][c], changes[i][c]);
+      }
+  }
+
+  GPUF_DEVICE void get_means (float (&means)[kRows][kColors]) const
+  {
+    GPUF_UNROLL
+    for (int i = 0; i < kRows * kColors; i++)
+      means[i / kColors][i % kColors] =
+          fmaf (changes[i / kColors][i % kColors], 1.0f / totals[i / kColors],
+                own[kMargin + i / kColors][i % kColors]);
+  }
+};
+
+/* Only once for a pixel, so the type need not be a constant. */
+template <int kChannels>
+static GPUF_DEVICE void
+store (const GpufTile &tile, int x, int y, const float *means)
+{
+  constexpr int kColors = kChannels < 3 ? 1 : 3;
+
+  const GpufFormat format = { tile.dst.format.type, kChannels };
+  uint32_t         pixel[kChannels];
+  bool             finite = true;
+
+  gpuf_get_pixel (format, gpuf_row (&tile.src, tile.y + y), tile.x + x, pixel);
+
+  GPUF_UNROLL
+  for (int c = 0; c < kColors; c++)
+    finite &= fabsf (means[c]) < INFINITY;
+
+  GPUF_UNROLL
+  for (int c = 0; c < kColors; c++)
+    pixel[c] = finite ? gpuf_encode (format.type, means[c]) : pixel[c];
+
+  gpuf_put_pixel (format, gpuf_row (&tile.dst, y), x, pixel);
+}
+
+template <int kChannels, int kPatch>
+static GPUF_DEVICE void
+average (const GpufDenoiseArgs &args, unsigned item)
+{
+  typedef Column<kChannels, kPatch> Own;
+
+  constexpr int kColumns = GPUF_DENOISE_COLUMNS (kPatch);
+
+  __shared__ typename Own::Table tables[GPUF_BLOCK / GPUF_WARP];
+
+  const unsigned across = (unsigned) gpuf_div_up (args.tile.dst.width, kColumns);
+  const int      left   = (int) (item % across) * kColumns;
+  const int      top    = (int) (item / across) * Own::kRows;
+  const int      search = args.search;
+  const int      x      = left + gpuf_lane () - Own::kMargin;
+
+  const auto at = [&] (int dx, int dy) {
+    return find_column<kChannels> (args, left + gpuf_lane () + search + dx, top + search + dy);
+  };
+
+  Own   column (args, tables[threadIdx.x / GPUF_WARP], at (0, 0));
+  float means[Own::kRows][Own::kColors];
+
+#pragma unroll 1
+  for (int dy = -search; dy <= search; dy++)
+    {
+#pragma unroll 1
+      for (int dx = -search; dx <= search; dx++)
+        if (dx != 0 || dy != 0)
+          column.add_offset (at (dx, dy), gpuf_denoise_nearness (dx, dy));
+    }
+
+  if (x < left || x >= gpuf_min (left + kColumns, args.tile.dst.width))
+    return;
+
+  column.get_means (means);
+
+#pragma unroll 1
+  for (int i = 0; i < gpuf_min (Own::kRows, args.tile.dst.height - top); i++)
+    store<kChannels> (args.tile, x, top + i, means[i]);
+}
+
+#define FILL(type, channels)                                                                       \
+  GPUF_KERNEL (fill_##type##_##channels, GpufDenoiseArgs, 1, 4, fill<GPUF_TYPE_##type, channels>)
+
+#define AVERAGE(radius, channels)                                                                  \
+  GPUF_KERNEL (patch##radius##_FLOAT_##channels, GpufDenoiseArgs, GPUF_WARP, channels < 3 ? 2 : 1, \
+               average<channels, radius>)
+
+GPUF_EACH_FORMAT (FILL)
+GPUF_EACH_CHANNELS (AVERAGE, 1)
+GPUF_EACH_CHANNELS (AVERAGE, 2)
+GPUF_EACH_CHANNELS (AVERAGE, 3)
+GPUF_EACH_CHANNELS (AVERAGE, 4)
+GPUF_EACH_CHANNELS (AVERAGE, 5)

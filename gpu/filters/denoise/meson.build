@@ -1,0 +1,1 @@
+parts = ['denoise-cpu.c', 'denoise.c', 'denoise.cu']

@@ -1,0 +1,1 @@
+parts = ['gaussian-blur.c']

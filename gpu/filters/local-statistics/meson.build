@@ -1,0 +1,1 @@
+parts = ['local-statistics-cpu.c', 'local-statistics.c', 'local-statistics.cu']

@@ -1,0 +1,248 @@
+/* A block sorts the samples of a deep patch into bins. Scattered writes to the card's memory are
+ * slow, so everything is put in order in shared memory first.
+ */
+
+#pragma once
+
+#include "gpu/core/kernel.cuh"
+#include "gpu/filters/median/median-layout.h"
+
+constexpr int kWarps = GPUF_BLOCK / GPUF_WARP;
+
+/* Added to a transparent pixel's place, which takes it out of every window. */
+constexpr uint32_t kHidden = 1u << 30;
+
+/* The items that a block holds at once. */
+constexpr int kHandful = GPUF_BLOCK * GPUF_MEDIAN_GROUP;
+
+/* The pixels whose bins it holds at once. */
+constexpr int kSlice = 10 * kHandful;
+
+union Sorting
+{
+  struct
+  {
+    uint32_t       counts[kWarps][GPUF_BLOCK];
+    uint32_t       shifts[GPUF_BLOCK]; /* for each digit, from `ordered` to the new list */
+    GpufMedianItem ordered[kHandful];
+  } pass;
+
+  uint16_t bins[kSlice];
+};
+
+/* Where a sorted patch keeps a place. Bins take turns, as a warp reads several that are near. */
+static GPUF_DEVICE unsigned
+locate_place (unsigned bin, unsigned rank)
+{
+  return (rank / GPUF_MEDIAN_GROUP * GPUF_MEDIAN_BINS + bin) * GPUF_MEDIAN_GROUP +
+         rank % GPUF_MEDIAN_GROUP;
+}
+
+static GPUF_DEVICE void
+clear_counts (uint32_t (&counts)[kWarps][GPUF_BLOCK])
+{
+  for (int w = 0; w < kWarps; w++)
+    counts[w][threadIdx.x] = 0;
+}
+
+/* Turns each warp's count of each digit into where its first such item goes. A thread has one
+ * digit, and gets its total.
+ */
+static GPUF_DEVICE uint32_t
+count_to_offsets (uint32_t (&counts)[kWarps][GPUF_BLOCK])
+{
+  __shared__ uint32_t totals[kWarps];
+
+  const int warp  = (int) threadIdx.x / GPUF_WARP;
+  uint32_t  total = 0, sum;
+
+  for (int w = 0; w < kWarps; w++)
+    total += counts[w][threadIdx.x];
+
+  sum = total;
+  for (int step = 1; step < GPUF_WARP; step *= 2)
+    {
+      const uint32_t earlier = __shfl_up_sync (GPUF_ALL_LANES, sum, step);
+
+      sum += gpuf_lane () >= step ? earlier : 0;
+    }
+  if (gpuf_lane () == GPUF_WARP - 1)
+    totals[warp] = sum;
+  __syncthreads ();
+
+  sum -= total;
+  for (int w = 0; w < warp; w++)
+    sum += totals[w];
+
+  for (int w = 0; w < kWarps; w++)
+    {
+      const uint32_t count = counts[w][threadIdx.x];
+
+      counts[w][threadIdx.x] = sum;
+      sum += count;
+    }
+
+  return total;
+}
+
+/* Gives each lane the next free index for its digit, in the order of the lanes. */
+static GPUF_DEVICE uint32_t
+take_index (uint32_t *offsets, uint32_t digit)
+{
+  uint32_t peers = GPUF_ALL_LANES, index;
+
+  GPUF_UNROLL
+  for (int b = 0; b < 8; b++)
+    {
+      const bool     is_set = digit >> b & 1;
+      const uint32_t set    = __ballot_sync (GPUF_ALL_LANES, is_set);
+
+      peers &= is_set ? set : ~set;
+    }
+
+  index = offsets[digit] + __popc (peers & ((1u << gpuf_lane ()) - 1));
+  __syncwarp ();
+  if (peers >> gpuf_lane () == 1)
+    offsets[digit] = index + 1;
+  __syncwarp ();
+
+  return index;
+}
+
+/* Returns where the items with this thread's digit start, once they are sorted. */
+static GPUF_DEVICE uint32_t
+find_start (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shift)
+{
+  auto &counts = sorting.pass.counts;
+
+  clear_counts (counts);
+  __syncthreads ();
+
+  for (unsigned first = threadIdx.x; first < size; first += kHandful)
+    {
+      uint32_t keys[GPUF_MEDIAN_GROUP];
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        keys[i] = list[first + i * GPUF_BLOCK].key;
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        atomicAdd (&counts[threadIdx.x / GPUF_WARP][keys[i] >> shift & 0xff], 1u);
+    }
+  __syncthreads ();
+
+  count_to_offsets (counts);
+  return counts[0][threadIdx.x];
+}
+
+/* One pass of a radix sort. put (index, item) is called for runs of consecutive indices. */
+template <class Put>
+static GPUF_DEVICE void
+sort_by_byte (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shift, Put put)
+{
+  auto     &pass  = sorting.pass;
+  const int warp  = (int) threadIdx.x / GPUF_WARP;
+  uint32_t  start = find_start (sorting, list, size, shift);
+
+  for (unsigned first = 0; first < size; first += kHandful)
+    {
+      GpufMedianItem items[GPUF_MEDIAN_GROUP];
+      uint32_t       ranks[GPUF_MEDIAN_GROUP];
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        items[i] = list[first + (warp * GPUF_MEDIAN_GROUP + i) * GPUF_WARP + gpuf_lane ()];
+
+      clear_counts (pass.counts);
+      __syncthreads ();
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        ranks[i] = take_index (pass.counts[warp], items[i].key >> shift & 0xff);
+      __syncthreads ();
+
+      const uint32_t total = count_to_offsets (pass.counts);
+
+      pass.shifts[threadIdx.x] = start - pass.counts[0][threadIdx.x];
+      start += total;
+      __syncthreads ();
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        pass.ordered[pass.counts[warp][items[i].key >> shift & 0xff] + ranks[i]] = items[i];
+      __syncthreads ();
+
+      GPUF_UNROLL
+      for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
+        {
+          const unsigned       at   = threadIdx.x + i * GPUF_BLOCK;
+          const GpufMedianItem item = pass.ordered[at];
+
+          put (at + pass.shifts[item.key >> shift & 0xff], item);
+        }
+    }
+  __syncthreads ();
+}
+
+/* Tells each pixel its bin. */
+static GPUF_DEVICE void
+write_bins (Sorting &sorting, const uint32_t *places, unsigned size, unsigned pitch, uint16_t *bins)
+{
+  for (unsigned first = 0; first < size; first += kSlice)
+    {
+      const unsigned count = size - first < kSlice ? size - first : kSlice;
+
+#pragma unroll 4
+      for (unsigned i = threadIdx.x; i < size / 4; i += GPUF_BLOCK)
+        {
+          const uint4    four     = ((const uint4 *) places)[i];
+          const uint32_t group[4] = { four.x, four.y, four.z, four.w };
+          const unsigned bin      = 4 * i / GPUF_MEDIAN_GROUP % GPUF_MEDIAN_BINS;
+
+          GPUF_UNROLL
+          for (int k = 0; k < 4; k++)
+            {
+              const unsigned at =
+                  ((group[k] & ~kHidden) >> 16) * pitch + (group[k] & 0xffff) - first;
+
+              if (at < count)
+                sorting.bins[at] = (uint16_t) (group[k] & kHidden ? GPUF_MEDIAN_BINS : bin);
+            }
+        }
+      __syncthreads ();
+
+      for (unsigned i = threadIdx.x; i < count / 8; i += GPUF_BLOCK)
+        ((uint4 *) (bins + first))[i] = ((const uint4 *) sorting.bins)[i];
+      __syncthreads ();
+    }
+}
+
+/* The last pass leaves only the places, over the first list. */
+static GPUF_DEVICE void
+sort_patch (const GpufMedianPatchArgs &args, unsigned slot)
+{
+  __shared__ __align__ (16) Sorting sorting;
+
+  const int       bits   = 8 * gpuf_type_size (args.median.tile.src.format.type);
+  const unsigned  size   = (unsigned) args.size;
+  GpufMedianItem *lists  = args.items + 2 * slot * args.size;
+  uint32_t       *places = (uint32_t *) lists;
+
+  for (int shift = 0; shift < bits - 8; shift += 8)
+    {
+      GpufMedianItem *to = shift % 16 == 0 ? lists + size : lists;
+
+      sort_by_byte (sorting, shift % 16 == 0 ? lists : lists + size, size, shift,
+                    [&] (unsigned index, GpufMedianItem item) { to[index] = item; });
+    }
+
+  sort_by_byte (sorting, lists + size, size, bits - 8, [&] (unsigned index, GpufMedianItem item) {
+    const unsigned bin = index / (unsigned) args.bin_size;
+
+    places[locate_place (bin, index - bin * args.bin_size)] = item.place;
+  });
+
+  write_bins (sorting, places, size, (unsigned) (args.width + 2 * args.median.radius),
+              args.bins + slot * args.size);
+}

@@ -1,0 +1,39 @@
+#include "gpu/filters/median/median-masks.cuh"
+#include "gpu/filters/median/median-patches.cuh"
+#include "gpu/filters/median/median-planes.cuh"
+
+#define ANY_TYPE(type)                                                                             \
+  GPUF_KERNEL (slice_##type, GpufMedianPlanesArgs, 1, 3, slice_keys<GPUF_TYPE_##type>)             \
+  GPUF_KERNEL (join_##type, GpufMedianPlanesArgs, 1, 2, join_results<GPUF_TYPE_##type>)            \
+  GPUF_KERNEL (gather_##type, GpufMedianPatchArgs, 1, 4, gather_keys<GPUF_TYPE_##type>)
+
+#define DEEP_TYPE(type)                                                                            \
+  ANY_TYPE (type)                                                                                  \
+  GPUF_KERNEL (pick_##type, GpufMedianPatchArgs, 1, 4, pick_result<GPUF_TYPE_##type>)
+
+#define WINDOW(shape, radius, is_square, area)                                                     \
+  GPUF_KERNEL (shape##_##radius, GpufMedianPlanesArgs, 1,                                          \
+               area < 16   ? 4                                                                     \
+               : area < 64 ? 2                                                                     \
+                           : 1,                                                                    \
+               select_bits<radius, is_square, area>)
+
+ANY_TYPE (U8)
+DEEP_TYPE (U16)
+DEEP_TYPE (FLOAT)
+DEEP_TYPE (HALF)
+DEEP_TYPE (U32)
+
+WINDOW (disc, 1, false, 5)
+WINDOW (disc, 2, false, 13)
+WINDOW (disc, 3, false, 29)
+WINDOW (disc, 4, false, 49)
+WINDOW (disc, 5, false, 81)
+WINDOW (square, 1, true, 9)
+WINDOW (square, 2, true, 25)
+WINDOW (square, 3, true, 49)
+WINDOW (square, 4, true, 81)
+
+GPUF_KERNEL (masks, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked)
+GPUF_KERNEL (sort, GpufMedianPatchArgs, GPUF_BLOCK, 4, sort_patch)
+GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, 4, slide_strip)

@@ -1,0 +1,1 @@
+parts = ['sobel-cpu.c', 'sobel.c', 'sobel.cu']

@@ -1,0 +1,1 @@
+parts = ['unsharp-mask.c']

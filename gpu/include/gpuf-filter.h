@@ -1,0 +1,156 @@
+/* Filter descriptors, and the settings chosen for one. */
+
+#pragma once
+
+#include <glib.h>
+
+#include "gpu/include/gpuf-types.h"
+
+G_BEGIN_DECLS
+
+#define GPUF_MAX_PARAMS 12
+
+typedef struct GpufFilter   GpufFilter;
+typedef struct GpufGuide    GpufGuide;
+typedef struct GpufMethod   GpufMethod;
+typedef struct GpufSettings GpufSettings;
+
+typedef enum
+{
+  GPUF_PARAM_INT,
+  GPUF_PARAM_DOUBLE,
+  GPUF_PARAM_BOOLEAN,
+  GPUF_PARAM_CHOICE,
+  GPUF_PARAM_FILE, /* a file to write */
+  GPUF_PARAM_GUIDE /* an optional second picture, which operations do without */
+} GpufParamType;
+
+typedef enum
+{
+  GPUF_UNIT_NONE,
+  GPUF_UNIT_PIXELS,
+  GPUF_UNIT_LEVELS
+} GpufUnit;
+
+typedef enum
+{
+  GPUF_ALPHA_BLUR,       /* works premultiplied, and filters alpha too */
+  GPUF_ALPHA_OVER_WHITE, /* sees the layer over white, and keeps alpha */
+  GPUF_ALPHA_WEIGHT,     /* weights neighbours by alpha, and keeps alpha */
+  GPUF_ALPHA_CHANNEL     /* alpha is a channel like any other */
+} GpufAlphaPolicy;
+
+/* The engine filters the numbers that it is given: its caller converts them, and then tells it
+ * whether they are perceptual or linear. */
+typedef enum
+{
+  GPUF_ENCODING_PERCEPTUAL,
+  GPUF_ENCODING_LINEAR,
+  GPUF_ENCODING_STORED
+} GpufEncoding;
+
+typedef enum
+{
+  GPUF_DEVICE_AUTO,
+  GPUF_DEVICE_GPU,
+  GPUF_DEVICE_CPU
+} GpufDevice;
+
+/* Labels and tooltips are untranslated; a label marks its mnemonic with an underscore. */
+typedef struct
+{
+  const gchar *nick;
+  const gchar *label;
+} GpufChoice;
+
+typedef struct
+{
+  const gchar      *name;
+  const gchar      *label;
+  const gchar      *tooltip;
+  GpufParamType     type;
+  gdouble           minimum; /* the range is for numbers alone */
+  gdouble           maximum;
+  gdouble           default_value;
+  gdouble           slider_minimum;
+  gdouble           slider_maximum;
+  gdouble           slider_gamma; /* above 1 gives small values more room */
+  gint              digits;
+  GpufUnit          unit;
+  gboolean          advanced;
+  const GpufChoice *choices; /* ends with a NULL nick */
+
+  /* NULL where the parameter always matters. */
+  gboolean (*has_effect) (const GpufSettings *settings, GpufFormat format);
+} GpufParam;
+
+struct GpufFilter
+{
+  const gchar      *name;
+  const gchar      *title;
+  const gchar      *menu_label;
+  const gchar      *blurb;
+  const gchar      *help;
+  const GpufParam  *own_params;
+  guint             n_own_params;
+  GpufAlphaPolicy   alpha;
+  gboolean          writes_files; /* and changes no pixel; has no border or encoding */
+  gboolean          is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
+  const GpufMethod *method;       /* the engine's own */
+};
+
+typedef struct
+{
+  gdouble          number; /* also a boolean, or a choice's index */
+  const gchar     *path;   /* borrowed, in GLib's file name encoding; NULL or "" for none */
+  const GpufGuide *guide;  /* borrowed, or NULL; it must not change while its address is in use */
+} GpufValue;
+
+/* Copied by assignment. The values are in the order of gpuf_filter_get_param(). */
+struct GpufSettings
+{
+  const GpufFilter *filter;
+  GpufValue         values[GPUF_MAX_PARAMS];
+};
+
+extern const GpufParam gpuf_border_param;
+extern const GpufParam gpuf_encoding_param;
+extern const GpufParam gpuf_device_param;
+
+/* Every filter, then NULL. */
+extern const GpufFilter *const gpuf_filters[];
+
+const GpufFilter *gpuf_filter_find (const gchar *name);
+
+/* A procedure's arguments in order: the filter's own, then border, encoding and device. */
+guint            gpuf_filter_get_n_params (const GpufFilter *filter);
+const GpufParam *gpuf_filter_get_param (const GpufFilter *filter, guint index);
+
+/* These return -1 where there is no such name. */
+gint gpuf_filter_find_param (const GpufFilter *filter, const gchar *name);
+gint gpuf_param_find_choice (const GpufParam *param, const gchar *nick);
+
+guint gpuf_param_get_n_choices (const GpufParam *param);
+
+void     gpuf_settings_init (GpufSettings *settings, const GpufFilter *filter);
+gboolean gpuf_settings_validate (const GpufSettings *settings, GError **error);
+gboolean gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b);
+
+/* The filter must have a parameter of that name. */
+void gpuf_settings_set (GpufSettings *settings, const gchar *name, gdouble number);
+
+GpufBorder   gpuf_settings_get_border (const GpufSettings *settings);
+GpufEncoding gpuf_settings_get_encoding (const GpufSettings *settings);
+GpufDevice   gpuf_settings_get_device (const GpufSettings *settings);
+
+/* The same settings, with each value that is picked from the layer's size spelled out. They then
+ * give the same result on any part of that layer. Jobs do this for themselves.
+ */
+GpufSettings gpuf_settings_fit (const GpufSettings *settings, gint width, gint height);
+
+#define GPUF_REACH_WHOLE_LAYER (-1)
+
+/* How far from a pixel its result looks on a layer of that size, or GPUF_REACH_WHOLE_LAYER. */
+gint gpuf_settings_get_reach (const GpufSettings *settings, gint width, gint height);
+
+G_END_DECLS

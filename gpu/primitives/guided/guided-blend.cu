@@ -1,0 +1,5 @@
+#include "gpu/primitives/guided/guided-blend.h"
+#include "gpu/primitives/window/window.cuh"
+
+GPUF_EACH_INTEGER_FORMAT (WINDOW_SCAN_KERNELS)
+GPUF_EACH_INTEGER_FORMAT (WINDOW_LOCAL_KERNEL)

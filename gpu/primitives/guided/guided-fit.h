@@ -1,0 +1,53 @@
+/* The window filter that turns integer pixels into lines. */
+
+#pragma once
+
+#include "gpu/primitives/guided/guided-lines.h"
+
+#define WINDOW_TERM_BITS      GPUF_FIT_BITS
+#define WINDOW_TERM           fit_term
+#define WINDOW_SRC_TYPE(type) (type)
+#define WINDOW_DST_TYPE(type) GPUF_TYPE_U32
+
+GPUF_INLINE uint64_t
+fit_term (GpufFormat format, const uint32_t *pixel, int k)
+{
+  const int      colors   = gpuf_colors (format.channels);
+  const uint32_t weight   = gpuf_weight_of (format.channels, pixel);
+  const uint32_t color    = pixel[k % colors];
+  const uint32_t weighted = weight * color;
+
+  if (k < colors)
+    return weighted;
+  if (k == 2 * colors)
+    return weight;
+  return GPUF_FIT_BITS (format.type, format.channels) > 32 ? (uint64_t) weighted * color
+                                                           : (uint64_t) (weighted * color);
+}
+
+GPUF_INLINE void
+window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
+               const uint8_t *original, uint32_t *result)
+{
+  const int      colors     = gpuf_colors (format.channels);
+  const uint32_t weight     = gpuf_total_weight (format.channels, args, sums);
+  const float    per_weight = gpuf_per_weight (format.channels, args, weight);
+
+  GPUF_UNROLL
+  for (int c = 0; c < colors; c++)
+    {
+      const GpufMoments moments =
+          gpuf_divide_moments (wide, weight, per_weight, sums[c], sums[colors + c]);
+
+      /* 2^23 rounds them. The intercept suits the rounded slope, so the line keeps its mean. */
+      const float slope =
+          gpuf_fma (moments.variance / (moments.variance + args->epsilon), 65535.0f, 8388608.0f);
+      const float intercept = gpuf_fma (
+          8454143.0f - slope, moments.mean * (1.0f / gpuf_white (format.type)), 8388608.0f);
+
+      result[c] = gpuf_float_bits (slope) << 16 | (gpuf_float_bits (intercept) & 0xffff);
+    }
+
+  if (gpuf_has_alpha (format.channels))
+    result[colors] = gpuf_get_bits (format.type, original, colors);
+}

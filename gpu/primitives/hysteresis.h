@@ -1,9 +1,0 @@
-#pragma once
-
-#include "gpu/device/run.h"
-
-/* Adds to the strong pixels every candidate that is joined to one. See hysteresis-words.h. */
-void gpuf_hysteresis (GpufRun *run, const GpufImage *candidates, const GpufImage *strong);
-
-/* Whether a bitmap of this many words can be handled at all. */
-gboolean gpuf_hysteresis_check_size (gint width, gint height, GError **error);

@@ -1,0 +1,1 @@
+parts = ['scan.c', 'scan.cu', 'slide.c']

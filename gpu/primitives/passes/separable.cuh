@@ -1,0 +1,172 @@
+/* A small separable convolution. Each thread convolves one column into shared memory, and the block
+ * then convolves along the rows.
+ */
+
+#pragma once
+
+#include "gpu/core/quad.cuh"
+#include "gpu/primitives/passes/separable-layout.h"
+
+/* A pixel on its way from memory. Unpacking it would wait for it, so its words stay whole. */
+template <GpufType kType, int kChannels>
+struct GpufFetched
+{
+  typedef GpufPixel<kType, kChannels> Pixel;
+
+  static constexpr int kBits    = 8 * (int) sizeof (Pixel) / kChannels;
+  static constexpr int kPerWord = kChannels == 3 ? 1 : 32 / kBits;
+  static constexpr int kWords   = (kChannels + kPerWord - 1) / kPerWord;
+
+  uint32_t words[kWords];
+
+  static GPUF_DEVICE GpufFetched from (const Pixel *pixel)
+  {
+    if constexpr (sizeof (Pixel) == 16)
+      {
+        const uint4 all = __ldg ((const uint4 *) pixel);
+
+        return { { all.x, all.y, all.z, all.w } };
+      }
+    else if constexpr (sizeof (Pixel) == 8)
+      {
+        const uint2 both = __ldg ((const uint2 *) pixel);
+
+        return { { both.x, both.y } };
+      }
+    else
+      {
+        constexpr int kSize = (int) sizeof (Pixel) / kWords;
+
+        typedef typename GpufChoose<kSize == 1, uint8_t, uint16_t>::Type Narrow;
+        typedef typename GpufChoose<kSize == 4, uint32_t, Narrow>::Type  Word;
+
+        GpufFetched fetched;
+
+        GPUF_UNROLL
+        for (int i = 0; i < kWords; i++)
+          fetched.words[i] = __ldg ((const Word *) pixel + i);
+        return fetched;
+      }
+  }
+
+  GPUF_DEVICE float get (int channel) const
+  {
+    const uint32_t word = words[channel / kPerWord];
+
+    return gpuf_decode (kType, kBits == 32 ? word
+                               : kBits == 16
+                                   ? __byte_perm (word, 0, channel % kPerWord ? 0x4432 : 0x4410)
+                                   : __byte_perm (word, 0, 0x4440 + channel % kPerWord));
+  }
+};
+
+/* convert (samples, values) takes a pixel of src, weight (tap) counts from the first, and
+ * store (x, y, values) takes a result.
+ */
+template <GpufType kType, int kChannels, int kValues, class Convert, class Weight, class Store>
+static GPUF_DEVICE void
+gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert, Weight weight,
+               Store store)
+{
+  typedef GpufPixel<kType, kChannels>   Pixel;
+  typedef GpufFetched<kType, kChannels> Fetched;
+
+  constexpr int kRows = GPUF_SEPARABLE_ROWS;
+
+  /* Pixels are asked for so many taps early, as far as the registers allow. */
+  constexpr int kAhead = sizeof (Fetched) <= 4 ? 2 : 1;
+
+  /* A column's rows lie side by side, to be read four at a time. */
+  __shared__ float4 columns[kValues][kRows / 4][GPUF_BLOCK];
+
+  const int      width  = GPUF_BLOCK - 2 * radius;
+  const unsigned across = (unsigned) gpuf_div_up (tile.dst.width, width);
+  const int      own    = (int) threadIdx.x;
+  const int      x      = (int) (item % across) * width + own;
+  const int      top    = (int) (item / across) * kRows;
+  const int      column = gpuf_source_column (&tile, x - radius);
+
+  /* Found once, so that no branch keeps one load waiting for another. */
+  __shared__ const Pixel *rows[kRows + 2 * GPUF_SEPARABLE_MAX_RADIUS + kAhead];
+
+  Fetched coming[kAhead];
+  float   values[kRows][kValues];
+  float   sums[kRows][kValues] = {};
+
+  const auto take = [&] (Fetched pixel, float *to) {
+    float samples[kChannels];
+
+    GPUF_UNROLL
+    for (int c = 0; c < kChannels; c++)
+      samples[c] = pixel.get (c);
+    convert (samples, to);
+  };
+
+  if (own < kRows + 2 * radius + kAhead)
+    rows[own] = (const Pixel *) gpuf_source_row (&tile, top - radius + own);
+  __syncthreads ();
+
+  GPUF_UNROLL
+  for (int i = 0; i < kAhead; i++)
+    coming[i] = Fetched::from (rows[kRows - 1 + i] + column);
+
+  GPUF_UNROLL
+  for (int i = 0; i < kRows - 1; i++)
+    take (Fetched::from (rows[i] + column), values[i]);
+
+  /* The registers take turns, so that none is ever moved. */
+  for (int first = 0; first <= 2 * radius; first += kRows)
+    {
+      GPUF_UNROLL
+      for (int turn = 0; turn < kRows; turn++)
+        if (first + turn <= 2 * radius)
+          {
+            const float share = weight (first + turn);
+
+            take (coming[turn % kAhead], values[(turn + kRows - 1) % kRows]);
+            coming[turn % kAhead] =
+                Fetched::from (rows[first + turn + kRows - 1 + kAhead] + column);
+
+            GPUF_UNROLL
+            for (int i = 0; i < kRows * kValues; i++)
+              sums[i / kValues][i % kValues] +=
+                  share * values[(turn + i / kValues) % kRows][i % kValues];
+          }
+    }
+
+  GPUF_UNROLL
+  for (int i = 0; i < kRows / 4 * kValues; i++)
+    {
+      const int k = i % kValues, y = i / kValues * 4;
+
+      columns[k][y / 4][own] =
+          make_float4 (sums[y][k], sums[y + 1][k], sums[y + 2][k], sums[y + 3][k]);
+    }
+  __syncthreads ();
+
+  if (own >= width || x >= tile.dst.width)
+    return;
+
+  memset (sums, 0, sizeof sums);
+  for (int tap = 0; tap <= 2 * radius; tap++)
+    {
+      const float share = weight (tap);
+
+      GPUF_UNROLL
+      for (int i = 0; i < kRows / 4 * kValues; i++)
+        {
+          const int    k = i % kValues, y = i / kValues * 4;
+          const float4 four = columns[k][y / 4][own + tap];
+
+          sums[y][k] += share * four.x;
+          sums[y + 1][k] += share * four.y;
+          sums[y + 2][k] += share * four.z;
+          sums[y + 3][k] += share * four.w;
+        }
+    }
+
+  GPUF_UNROLL
+  for (int i = 0; i < kRows; i++)
+    if (top + i < tile.dst.height)
+      store (x, top + i, sums[i]);
+}

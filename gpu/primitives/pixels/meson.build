@@ -1,0 +1,1 @@
+parts = ['map-cpu.c', 'map.c', 'map.cu', 'rows-cpu.c', 'shape.c']

@@ -1,0 +1,1 @@
+parts = ['window-floats-cpu.c', 'window-integers-cpu.c', 'window.c', 'window.cu']

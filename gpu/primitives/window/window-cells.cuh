@@ -1,0 +1,101 @@
+/* What the window filters slide over floats. */
+
+#pragma once
+
+#include "gpu/primitives/passes/slide.cuh"
+#include "gpu/primitives/window/window-maths.h"
+
+/* Each pass scales what it loads, so that its sums are means and stay in range. */
+template <int kValues>
+struct WindowSums
+{
+  static constexpr int kFields = kValues;
+
+  struct Cell
+  {
+    float fields[kFields];
+  };
+
+  float per_side;
+
+  static GPUF_DEVICE Cell merge (Cell a, Cell b, float)
+  {
+    GPUF_UNROLL
+    for (int k = 0; k < kValues; k++)
+      a.fields[k] += b.fields[k];
+    return a;
+  }
+
+  GPUF_DEVICE Cell take (Cell values) const
+  {
+    GPUF_UNROLL
+    for (int k = 0; k < kValues; k++)
+      values.fields[k] *= per_side;
+    return values;
+  }
+
+  GPUF_DEVICE Cell turn (Cell means) const
+  {
+    return take (means);
+  }
+
+  static GPUF_DEVICE GpufMoments get (Cell cell, int k)
+  {
+    return { cell.fields[k], 0.0f };
+  }
+};
+
+/* Means, then variances. Chan's formula merges them without a subtraction that could cancel. */
+template <int kValues>
+struct WindowMoments
+{
+  static constexpr int kFields = 2 * kValues;
+
+  struct Cell
+  {
+    float fields[kFields];
+  };
+
+  float per_side;
+
+  static GPUF_DEVICE Cell merge (Cell a, Cell b, float share)
+  {
+    GPUF_UNROLL
+    for (int k = 0; k < kValues; k++)
+      {
+        const float gap = b.fields[k] - a.fields[k];
+
+        a.fields[k] += share * gap;
+        a.fields[kValues + k] = (1.0f - share) * (a.fields[kValues + k] + share * gap * gap) +
+                                share * b.fields[kValues + k];
+      }
+    return a;
+  }
+
+  static GPUF_DEVICE Cell take (Cell values)
+  {
+    return values;
+  }
+
+  static GPUF_DEVICE Cell turn (Cell moments)
+  {
+    return moments;
+  }
+
+  /* An infinity leaves no variance, even if it was merged last. */
+  static GPUF_DEVICE GpufMoments get (Cell cell, int k)
+  {
+    return { cell.fields[k], fabsf (cell.fields[k]) < INFINITY ? cell.fields[kValues + k] : NAN };
+  }
+};
+
+template <int kChannels, bool kMoments, bool kVariances>
+using WindowKind =
+    typename GpufChoose<kVariances, WindowMoments<GPUF_WINDOW_VALUES (kMoments, kChannels)>,
+                        WindowSums<GPUF_WINDOW_VALUES (kMoments, kChannels)>>::Type;
+
+/* On a multiprocessor, as many as leave each thread enough registers. */
+#define WINDOW_SLIDE_BLOCKS(channels, moments, variances)                                          \
+  (WindowKind<channels, moments, variances>::kFields <= 3   ? 4                                    \
+   : WindowKind<channels, moments, variances>::kFields == 4 ? 3                                    \
+                                                            : 2)
