@@ -1,4 +1,7 @@
-/* Small windows, neighbour by neighbour. */
+/* Surface blur with small windows, neighbour by neighbour. A thread converts a block and its halo
+ * to planes of tones once. It then makes a run of adjacent pixels at a time, one in each vector
+ * lane, so a tap is a few vector operations with no branch.
+ */
 
 #include "gpu/core/simd.h"
 #include "gpu/filters/surface-blur/surface-blur-rows.h"
@@ -14,7 +17,7 @@ typedef struct
   gsize                  pitch;
 } Plan;
 
-/* Both start at the first window's corner. */
+/* Tones and opacities start at the first window's top left corner. */
 GPUF_INLINE void
 filter_run (bool alpha, const GpufSurfaceArgs *args, const gfloat *tones, const gfloat *opacities,
             gssize stride, gfloat *samples)

@@ -1,5 +1,7 @@
-/* 8-bit data. Down a block, one colour at a time, it keeps the histogram of a row's first window
- * and how each later window's differs from the one before.
+/* Surface blur of 8-bit data, from a histogram of each window. A thread goes down a block, one
+ * colour at a time. It keeps the histogram of the row's first window, and how each later window's
+ * differs from the one before. A step down changes four counts in each of those differences, and a
+ * step right adds one of them as vectors, so only the first window's cost grows with the radius.
  */
 
 #include "gpu/core/simd.h"
@@ -20,7 +22,7 @@ typedef struct
 typedef struct
 {
   Histogram window;
-  Histogram changes[BLOCK_WIDTH]; /* the first is from nothing */
+  Histogram changes[BLOCK_WIDTH]; /* the first is a whole histogram */
   gint32    offsets[BLOCK_WIDTH + 2 * GPUF_SURFACE_MAX_RADIUS];
 } Scratch;
 
@@ -34,7 +36,9 @@ typedef struct
   gfloat pulls[2 * BINS];
 } Plan;
 
-/* The row starts at the colour's sample; alpha lies so far after it, or 0 without. */
+/* Adds a row, or with sign -1 removes it. `row` points at the colour's first sample, and to_alpha
+ * is 0 if there is no alpha.
+ */
 GPUF_INLINE void
 count_row (Scratch *scratch, const guint8 *row, gint to_alpha, gint side, gint width, gint sign)
 {
@@ -174,7 +178,7 @@ filter_block (gconstpointer data, const GpufRect *block, guint8 *memory)
   for (gint i = 0; i < block->width + 2 * radius; i++)
     scratch->offsets[i] = gpuf_source_column (tile, block->x - radius + i) * channels;
 
-  /* For alpha. */
+  /* This copies alpha; the colours are overwritten below. */
   for (gint y = block->y; gpuf_has_alpha (channels) && y < block->y + block->height; y++)
     memcpy (gpuf_pixel (&tile->dst, block->x, y),
             gpuf_pixel (&tile->src, tile->x + block->x, tile->y + y),

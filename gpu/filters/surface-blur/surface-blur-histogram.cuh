@@ -1,5 +1,18 @@
-/* 8-bit data. A block slides down a strip of one colour, a column to each lane. The part of the
- * windows that all lanes share has one histogram, and the rest of each window has its own.
+/* Surface blur of 8-bit data, from a histogram of each window.
+ *
+ * A block slides down a strip of one colour, 32 columns wide. Lane n of every warp works for column
+ * n. The 32 windows mostly overlap, so the columns that all of them hold are counted once, in a
+ * common histogram, and at most 31 others in each lane's own:
+ *
+ *   column    0         31             2r        2r + 31
+ *   lane 0    [-- own --|--- common ---]
+ *   lane 15        [own-|--- common ---|-own]
+ *   lane 31             [--- common ---|-- own --]
+ *
+ * For each row the warps split the bins between them to weigh them, then split the pixels that
+ * leave and enter the windows. So a step costs two rows of pixels and the bins within a span, not a
+ * window's area. A lane's own bins all lie in its own bank of shared memory, where lanes never
+ * collide.
  */
 
 #pragma once
@@ -10,11 +23,10 @@
 constexpr int kWarps      = GPUF_BLOCK / GPUF_WARP;
 constexpr int kOwnColumns = GPUF_WARP - 1;
 
-/* Of each row, a thread counts so many pixels into its lane's histogram, and into the common one.
- */
-constexpr int kOwnTurns    = GPUF_WARP / kWarps;
-constexpr int kCommonTurns = (2 * GPUF_SURFACE_MAX_RADIUS - kOwnColumns) / GPUF_BLOCK + 1;
-constexpr int kTurns       = kOwnTurns + kCommonTurns;
+/* How many pixels of a row a thread loads for its lane's histogram, and for the common one. */
+constexpr int kOwnLoads    = GPUF_WARP / kWarps;
+constexpr int kCommonLoads = (2 * GPUF_SURFACE_MAX_RADIUS - kOwnColumns) / GPUF_BLOCK + 1;
+constexpr int kLoads       = kOwnLoads + kCommonLoads;
 
 struct Histograms
 {
@@ -22,80 +34,83 @@ struct Histograms
   uint32_t common[GPUF_SURFACE_BINS];
 };
 
-/* Where in a row a thread's pixels lie, or -1. */
-struct Turns
+/* Where in a row a thread's samples lie, or -1 for a load that it does not need. */
+struct Loads
 {
-  int offset[kTurns];
+  int offset[kLoads];
   int to_alpha;
 };
 
-struct Counted
+/* With alpha, a pixel counts as many times as its alpha says. */
+struct Pixels
 {
-  uint32_t bin[kTurns];
-  uint32_t count[kTurns];
+  uint32_t bin[kLoads];
+  uint32_t count[kLoads];
 };
 
-static GPUF_DEVICE Turns
-choose_turns (const GpufSurfaceArgs &blur, int first_column, int color)
+static GPUF_DEVICE Loads
+choose_loads (const GpufSurfaceArgs &blur, int first_column, int color)
 {
   const int channels = blur.tile.src.format.channels;
   const int side     = 2 * blur.radius + 1;
   const int n_own    = gpuf_min (side, kOwnColumns);
-  Turns     turns;
+  Loads     loads;
 
   GPUF_UNROLL
-  for (int i = 0; i < kTurns; i++)
+  for (int i = 0; i < kLoads; i++)
     {
-      const bool own = i < kOwnTurns;
+      const bool own = i < kOwnLoads;
       const int  nth = own ? i * kWarps + (int) threadIdx.x / GPUF_WARP
-                           : (i - kOwnTurns) * GPUF_BLOCK + (int) threadIdx.x;
+                           : (i - kOwnLoads) * GPUF_BLOCK + (int) threadIdx.x;
       int        x   = nth + (own ? gpuf_lane () : kOwnColumns);
 
+      /* A lane's own columns skip over the common ones. */
       if (own && x >= kOwnColumns)
         x += side - n_own;
 
-      turns.offset[i] =
+      loads.offset[i] =
           nth < (own ? n_own : side - n_own)
               ? gpuf_source_column (&blur.tile, first_column - blur.radius + x) * channels + color
               : -1;
     }
 
-  turns.to_alpha = channels - 1 - color;
-  return turns;
+  loads.to_alpha = channels - 1 - color;
+  return loads;
 }
 
 template <bool kAlpha>
-static GPUF_DEVICE Counted
-read_turns (const Turns &turns, const uint8_t *row)
+static GPUF_DEVICE Pixels
+load_pixels (const Loads &loads, const uint8_t *row)
 {
-  Counted pixels = {};
+  Pixels pixels = {};
 
   GPUF_UNROLL
-  for (int i = 0; i < kTurns; i++)
-    if (turns.offset[i] >= 0)
+  for (int i = 0; i < kLoads; i++)
+    if (loads.offset[i] >= 0)
       {
-        const uint8_t *sample = row + (unsigned) turns.offset[i];
+        const uint8_t *sample = row + (unsigned) loads.offset[i];
 
         pixels.bin[i]   = __ldg (sample);
-        pixels.count[i] = kAlpha ? __ldg (sample + turns.to_alpha) : 1;
+        pixels.count[i] = kAlpha ? __ldg (sample + loads.to_alpha) : 1;
       }
 
   return pixels;
 }
 
+/* The sign is 1 for a row that enters the windows, and -1 for one that leaves. */
 template <bool kAlpha>
 static GPUF_DEVICE void
-count_turns (Histograms &histograms, const Turns &turns, const Counted &pixels, int sign)
+count_pixels (Histograms &histograms, const Loads &loads, const Pixels &pixels, int sign)
 {
   GPUF_UNROLL
-  for (int i = 0; i < kTurns; i++)
-    if (turns.offset[i] >= 0)
-      atomicAdd (i < kOwnTurns ? &histograms.own[pixels.bin[i]][gpuf_lane ()]
+  for (int i = 0; i < kLoads; i++)
+    if (loads.offset[i] >= 0)
+      atomicAdd (i < kOwnLoads ? &histograms.own[pixels.bin[i]][gpuf_lane ()]
                                : &histograms.common[pixels.bin[i]],
                  (uint32_t) sign * (kAlpha ? pixels.count[i] : 1));
 }
 
-/* This warp's share of the bins within a span of the centre. */
+/* Sums this warp's share of the bins that lie within `extent` of the centre. */
 static GPUF_DEVICE GpufSurfaceSums
 weigh_bins (const Histograms &histograms, const GpufSurfaceArgs &blur, int centre, int extent)
 {
@@ -137,7 +152,7 @@ slide_strip (const GpufSurfaceStripArgs &args, unsigned item)
   const int              x        = gpuf_min (left + gpuf_lane (), tile.dst.width - 1);
   const int              warp     = (int) threadIdx.x / GPUF_WARP;
   const int              extent   = (int) gpuf_surface_divide (blur.span, blur.scale);
-  const Turns            turns    = choose_turns (blur, left, color);
+  const Loads            loads    = choose_loads (blur, left, color);
   const uint8_t         *original = gpuf_pixel (&tile.src, tile.x + x, tile.y + top) + color;
   uint8_t               *result   = gpuf_pixel (&tile.dst, x, top) + color;
 
@@ -147,24 +162,24 @@ slide_strip (const GpufSurfaceStripArgs &args, unsigned item)
   __syncthreads ();
 
   for (int y = top - blur.radius; y <= top + blur.radius; y++)
-    count_turns<kAlpha> (histograms, turns, read_turns<kAlpha> (turns, gpuf_source_row (&tile, y)),
-                         1);
+    count_pixels<kAlpha> (histograms, loads,
+                          load_pixels<kAlpha> (loads, gpuf_source_row (&tile, y)), 1);
 
   for (int y = top; y < bottom; y++, original += tile.src.stride, result += tile.dst.stride)
     {
-      const int     centre  = __ldg (original);
-      const Counted leaving = read_turns<kAlpha> (turns, gpuf_source_row (&tile, y - blur.radius));
-      const Counted entering =
-          read_turns<kAlpha> (turns, gpuf_source_row (&tile, y + blur.radius + 1));
+      const int    centre  = __ldg (original);
+      const Pixels leaving = load_pixels<kAlpha> (loads, gpuf_source_row (&tile, y - blur.radius));
+      const Pixels entering =
+          load_pixels<kAlpha> (loads, gpuf_source_row (&tile, y + blur.radius + 1));
 
       __syncthreads ();
       shares[warp][gpuf_lane ()] = weigh_bins (histograms, blur, centre, extent);
       __syncthreads ();
 
-      count_turns<kAlpha> (histograms, turns, leaving, -1);
-      count_turns<kAlpha> (histograms, turns, entering, 1);
+      count_pixels<kAlpha> (histograms, loads, leaving, -1);
+      count_pixels<kAlpha> (histograms, loads, entering, 1);
 
-      /* The last warp has the fewest pixels to count. */
+      /* The last warp adds up the shares, as it has the fewest pixels to count. */
       if (warp == kWarps - 1 && x == left + gpuf_lane ())
         {
           GpufSurfaceSums sums = {};
@@ -181,7 +196,7 @@ slide_strip (const GpufSurfaceStripArgs &args, unsigned item)
           gpuf_put_sample (GPUF_TYPE_U8, result, 0,
                            gpuf_surface_result (&blur, (float) centre, sums));
           if (kAlpha && color == 0)
-            result[turns.to_alpha] = original[turns.to_alpha];
+            result[loads.to_alpha] = original[loads.to_alpha];
         }
     }
 }

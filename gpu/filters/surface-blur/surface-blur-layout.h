@@ -4,7 +4,7 @@
 
 #include "gpu/filters/surface-blur/surface-blur-moments.h"
 
-/* A block slides a warp's width of histograms down so many rows. */
+/* A block of the histogram kernel makes a strip a warp wide and `rows` high. */
 typedef struct
 {
   GpufSurfaceArgs blur;
@@ -33,11 +33,13 @@ typedef struct
   int columns; /* of groups */
   int rows;
 
-  /* A sweep takes a batch of patches. Each has a slot in these, or else totals is NULL. */
+  /* A sweep takes a batch of patches, and each has a slot in these arrays. Without a sweep, totals
+   * is NULL.
+   */
   unsigned           first_patch;
   GpufSurfaceTotals *totals;
   uint32_t          *neighbors;
-  uint16_t          *questions;
+  uint16_t          *queries;
   unsigned           slot_pixels;
   unsigned           slot_neighbors;
 } GpufSurfacePatchArgs;

@@ -1,4 +1,9 @@
-/* The planes that the taps and the sweep read, and a patch's place in them. */
+/* The input of the taps and the sweep: planes of floats, and a patch's place in them.
+ *
+ * A thread converts one pixel to a tone for each colour and an opacity. The planes include the
+ * halo, with the border applied, so the kernels that read each value many times need no conversion
+ * and no test for an edge, and have one version for all sample types.
+ */
 
 #pragma once
 
@@ -28,7 +33,9 @@ fill_planes (const GpufSurfacePatchArgs &args, unsigned item)
     }
 }
 
-/* Its pixel x, y has the window from x, y to x + 2r, y + 2r in the planes. */
+/* Up to kPatch x kPatch groups of one colour. Its planes start at its first window's corner, so its
+ * pixel (x, y) has the window from (x, y) to (x + 2r, y + 2r).
+ */
 struct Patch
 {
   int          color;
@@ -41,6 +48,7 @@ struct Patch
   const float *opacities; /* NULL without alpha */
 };
 
+/* The slot is the patch's number within its batch. */
 static GPUF_DEVICE Patch
 find_patch (const GpufSurfacePatchArgs &args, unsigned slot)
 {

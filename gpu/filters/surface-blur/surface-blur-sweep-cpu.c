@@ -1,9 +1,12 @@
-/* Deep data. A block's neighbours are sorted by tone and added to a table, from dark to light. As
- * the tone passes each of a pixel's limits, the table gives the moments in its window.
+/* Surface blur of deep data with large windows. A thread sorts a block's neighbours by tone and
+ * adds them to a table, from dark to light. As the tone passes each of a pixel's three limits
+ * (surface-blur-moments.h), the table gives the moments in its window. Each addition and each
+ * look-up touches a bounded number of cells, whatever the radius.
  *
- * A block is no wider than a window, so along each axis a neighbour serves all of its pixels, those
- * from some position on, or all but those. A search tree of the positions lets "from here on" be
- * written to a few cells, of which any later position reads just one, and no earlier one any.
+ * A block is no wider than a window, so along each axis a neighbour is in the windows of all the
+ * block's pixels, of those from some position on, or of all but those. The positions form a search
+ * tree, in which "from here on" is written to at most WRITES cells. That position and each later
+ * one reads exactly one of those cells, and an earlier one reads none.
  */
 
 #include "gpu/filters/surface-blur/surface-blur-rows.h"
@@ -15,7 +18,9 @@
 #define READS    5
 #define MAX_SIDE 125
 
-/* Short lists are made up with cells that are never read, and one that is never written. */
+/* Short lists of writes are padded with spare cells, which are never read, and short lists of reads
+ * with a cell that stays zero.
+ */
 #define CELLS      (MAX_SIDE + WRITES + 1)
 #define SPARE_CELL MAX_SIDE
 #define ZERO_CELL  (CELLS - 1)
@@ -24,10 +29,11 @@
 
 typedef guint64 Cell __attribute__ ((vector_size (32)));
 
+/* Which of the block's positions have a given row or column of neighbours in their windows. */
 typedef struct
 {
-  gint64 all;    /* every bit set if it starts by serving the whole axis */
-  gint64 negate; /* likewise, if it stops serving at its cells' position */
+  gint64 all;    /* -1 if position 0 does, or else 0 */
+  gint64 negate; /* -1 if it leaves the window at its cells' position, or else 0 */
   guint8 cells[WRITES];
   bool   has_cells;
 } Line;
@@ -41,6 +47,7 @@ typedef struct
   guint8                 reads[MAX_SIDE][READS];
 } Plan;
 
+/* Moments that count for every pixel, for some columns, for some rows, and for some of both. */
 typedef struct
 {
   Cell all;
@@ -106,7 +113,9 @@ get_row (const Plan *plan, const Scratch *scratch, gint y, gint channel)
   return gpuf_plane (scratch->planes, (y + 1) * plan->args->tile.src.format.channels + channel);
 }
 
-/* Lists the neighbours that lie within a span of some centre, and finds the bits that they use. */
+/* Lists the neighbours from a span under the darkest centre to a span over the lightest. Their sort
+ * keys are their quanta less `least`, and `bits` gets every bit that is set in a key.
+ */
 static gint
 list_points (const Plan *plan, const Scratch *scratch, const GpufRect *block, gint color,
              gint64 *least, guint64 *bits)
@@ -149,6 +158,7 @@ list_points (const Plan *plan, const Scratch *scratch, const GpufRect *block, gi
   return count;
 }
 
+/* A radix sort, of only the range of bits that the keys use. */
 static void
 sort_points (Scratch *scratch, gint count, gint64 least, guint64 bits)
 {
@@ -247,7 +257,9 @@ add_share (const Plan *plan, const Table *table, Point centre, gint limit,
     }
 }
 
-/* Both lists end with an infinite tone. */
+/* Merges the three limits of the sorted centres into one rising sequence, and adds the neighbours
+ * below each limit before it reads the table. Both lists end with an infinite tone.
+ */
 GPUF_INLINE void
 sweep (bool alpha, const Plan *plan, const Scratch *scratch, const Point *centres, gint n_centres)
 {
@@ -357,7 +369,9 @@ filter_block (gconstpointer data, const GpufRect *block, guint8 *memory)
     }
 }
 
-/* How many positions fit in a tree with no more than these on any path. */
+/* How many positions fit in a tree with at most so many writes and reads on any path: the binomial
+ * coefficient (writes + reads, writes), less one.
+ */
 static gint
 get_capacity (gint writes, gint reads)
 {
@@ -369,7 +383,9 @@ get_capacity (gint writes, gint reads)
   return choices - 1;
 }
 
-/* A position writes to its ancestors from itself on, and reads those up to itself. */
+/* Of the nodes from the root to a position, it writes those at or after it, and reads those at or
+ * before it.
+ */
 static void
 trace_path (Plan *plan, gint position, guint8 *writes)
 {

@@ -1,4 +1,19 @@
-/* A thread makes a group, so that each neighbour that it loads serves many pixels. */
+/* Surface blur, neighbour by neighbour.
+ *
+ * A thread makes a group of 4 x 4 pixels of one colour and keeps their sums in registers, so that
+ * one load serves up to 16 pixels. The group's windows together cover a square of side 2r + 4:
+ *
+ *        3     2r - 2     3
+ *     +-----+----------+-----+
+ *     |         rim          |   rim: in some of the windows; which ones is known at
+ *     |     +----------+     |        compile time, so no tap is tested at run time
+ *     |     |   core   |     |   core: in all 16 windows
+ *     |     +----------+     |
+ *     |                      |
+ *     +----------------------+
+ *
+ * After a sweep (surface-blur-sweep.cuh) the core's sums are known, and only the rim is visited.
+ */
 
 #pragma once
 
@@ -10,16 +25,17 @@ struct Group
   GpufSurfaceSums sums[kGroup][kGroup];
 };
 
-/* Which of a group's rows or columns have a neighbour in their windows. */
-struct Served
+/* The rows or columns of a group, first to last, whose windows hold a neighbour. */
+struct Range
 {
   int first;
   int last;
 };
 
+/* Adds one neighbour to those pixels. The span is at most 1, so saturating only clamps at 0. */
 template <bool kAlpha>
 static GPUF_DEVICE void
-tap (Group &group, const Patch &patch, float span, size_t at, Served columns, Served rows)
+tap (Group &group, const Patch &patch, float span, size_t at, Range columns, Range rows)
 {
   const float tone    = __ldg (patch.tones + at);
   const float opacity = kAlpha ? __ldg (patch.opacities + at) : 1.0f;
@@ -42,9 +58,12 @@ tap (Group &group, const Patch &patch, float span, size_t at, Served columns, Se
     }
 }
 
+/* Adds a row of neighbours: its ends, which serve some of the group's columns, and if asked its
+ * middle, which serves them all. The middle's length is even.
+ */
 template <bool kAlpha>
 static GPUF_DEVICE void
-tap_row (Group &group, const Patch &patch, const GpufSurfaceArgs &blur, size_t at, Served rows,
+tap_row (Group &group, const Patch &patch, const GpufSurfaceArgs &blur, size_t at, Range rows,
          bool with_middle)
 {
   GPUF_UNROLL
@@ -66,6 +85,7 @@ tap_row (Group &group, const Patch &patch, const GpufSurfaceArgs &blur, size_t a
     }
 }
 
+/* The first colour copies alpha too. */
 static GPUF_DEVICE void
 put_result (const GpufSurfaceArgs &blur, int x, int y, int color, GpufSurfaceSums sums)
 {
@@ -117,7 +137,7 @@ tap_group (const GpufSurfacePatchArgs &args, unsigned item)
   for (int j = kGroup - 1; j <= 2 * blur.radius; j++)
     tap_row<kAlpha> (group, patch, blur, at + j * patch.pitch, { 0, kGroup - 1 }, ! args.totals);
 
-    /* A row at a time from the top, moving the others up, which keeps the code short. */
+    /* Registers cannot be indexed, so each pass stores row 0 and moves the other rows up. */
 #pragma unroll 1
   for (int j = 0; j < kGroup; j++)
     {

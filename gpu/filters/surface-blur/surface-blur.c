@@ -144,7 +144,7 @@ sweep_on_gpu (GpufRun *run, gconstpointer data)
 
   const gsize     totals_size    = sizeof *args.totals * pixels;
   const gsize     neighbors_size = sizeof *args.neighbors * neighbors;
-  const gsize     questions_size = sizeof *args.questions * pixels * GPUF_SURFACE_LIMITS;
+  const gsize     queries_size   = sizeof *args.queries * pixels * GPUF_SURFACE_LIMITS;
   const GpufBatch batch          = gpuf_run_get_batch (run, n_patches);
 
   GpufStep step = {
@@ -159,7 +159,7 @@ sweep_on_gpu (GpufRun *run, gconstpointer data)
   args.slot_neighbors = (guint) neighbors;
   args.totals         = (GpufSurfaceTotals *) gpuf_run_alloc (run, batch.slots * totals_size);
   args.neighbors      = (guint32 *) gpuf_run_alloc (run, batch.slots * neighbors_size);
-  args.questions      = (guint16 *) gpuf_run_alloc (run, batch.slots * questions_size);
+  args.queries        = (guint16 *) gpuf_run_alloc (run, batch.slots * queries_size);
 
   for (gsize first = 0; first < n_patches; first += batch.size)
     {

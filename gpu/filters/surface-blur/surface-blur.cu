@@ -1,3 +1,14 @@
+/* Surface blur: each sample becomes a mean of the square around it, in which a neighbour's weight
+ * falls linearly with its difference from the centre. surface-blur.c picks one of three routes:
+ *
+ *   small windows   planes, taps          a thread for 4 x 4 pixels       surface-blur-taps.cuh
+ *   large, 8 bits   histogram             a block for 32 columns surface-blur-histogram.cuh large,
+ * deeper   planes, sweep, taps   a block for 128 x 128 pixels    surface-blur-sweep.cuh
+ *
+ * Taps alone visit a window's whole area for each pixel. The other routes share most of that work
+ * between pixels whose windows overlap.
+ */
+
 #include "gpu/filters/surface-blur/surface-blur-histogram.cuh"
 #include "gpu/filters/surface-blur/surface-blur-sweep.cuh"
 #include "gpu/filters/surface-blur/surface-blur-taps.cuh"
