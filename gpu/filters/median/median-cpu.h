@@ -14,7 +14,7 @@ typedef struct
   GpufImage keys;  /* with a halo, and one more row that holds anything */
   GpufImage found; /* with one more row, too */
 
-  /* Pixels that are needed next, for a method that would otherwise wait for memory. */
+  /* The pixels of src and dst that are needed next, for a method to prefetch. */
   GpufImage soon[2];
 } GpufMedianBlock;
 

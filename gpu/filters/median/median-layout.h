@@ -11,7 +11,7 @@
 #define GPUF_MEDIAN_MASK_RADIUS 7
 #define GPUF_MEDIAN_MASK_WORDS  (GPUF_MEDIAN_MASK_RADIUS + 1)
 
-/* As many as leave a thread registers for their masks. */
+/* A thread makes this many pixels at once, with all their masks in registers. */
 #define GPUF_MEDIAN_MASK_PIXELS 8
 
 /* A word of a bit plane holds one bit of a sample in each row of a band. */
@@ -46,6 +46,9 @@ typedef struct
 
 /* A bin's size is a multiple of this. */
 #define GPUF_MEDIAN_GROUP 8
+
+/* A warp picks results from a rect this high, as they tend to lie in fewer bins than a row's. */
+#define GPUF_MEDIAN_PICK_HEIGHT 4
 
 typedef struct
 {

@@ -1,25 +1,29 @@
-/* Middling windows. They too are ranked from the top bit plane down, but here a thread holds a
- * pixel's candidates as a mask, a word for every two columns of its window, and counts them by
- * population. A warp takes a band's rows, so the vote of its lanes is a word of the result's plane.
+/* The median of windows up to radius 7 that have too many samples for a register each. It reads the
+ * planes of median-planes.cuh and finds a result from its top bit down in the same way, but here a
+ * word holds samples of one window: two of its columns, in 16 bits each.
+ *
+ * A warp makes 8 columns by a band's 32 rows of one colour, and lane n takes the 8 pixels of row n.
+ * For each plane, a lane loads one column, and shuffles hand every lane its rows of them all. A few
+ * population counts then cover a whole window, and a ballot of the lanes' result bits is already a
+ * word of the result's plane.
  */
 
 #pragma once
 
-#include "gpu/core/kernel.cuh"
-#include "gpu/filters/median/median-layout.h"
+#include "gpu/filters/median/median-planes.cuh"
 
 /* The windows of a thread's pixels, which lie side by side. */
 struct Masks
 {
   static constexpr int kPixels = GPUF_MEDIAN_MASK_PIXELS;
   static constexpr int kWords  = GPUF_MEDIAN_MASK_WORDS;
-  static constexpr int kShared = (kPixels - 1) / 2 + kWords;
+  static constexpr int kShared = (kPixels - 1) / 2 + kWords; /* the words that span them all */
 
   uint32_t candidates[kPixels][kWords];
   int      ranks[kPixels];
 
-  /* Each lane has one column of a plane, over two bands, and gets its own rows of them all. */
-  static GPUF_DEVICE void share (uint2 column, uint32_t (&words)[kShared])
+  /* Lane x brings column x of a plane, over two bands. Lane n gets rows n to n + 15 of each. */
+  static GPUF_DEVICE void exchange_rows (uint2 column, uint32_t (&words)[kShared])
   {
     GPUF_UNROLL
     for (int x = 0; x < kShared * 2; x++)
@@ -28,7 +32,7 @@ struct Masks
             __funnelshift_r (__shfl_sync (GPUF_ALL_LANES, column.x, x),
                              __shfl_sync (GPUF_ALL_LANES, column.y, x), gpuf_lane ());
 
-        words[x / 2] = x % 2 == 0 ? rows : __byte_perm (words[x / 2], rows, 0x5410);
+        words[x / 2] = x % 2 == 0 ? rows : __byte_perm (words[x / 2], rows, kLowHalves);
       }
   }
 
@@ -58,12 +62,12 @@ struct Masks
       }
   }
 
-  /* Returns, for each pixel, a bit that says if it sees nothing. */
+  /* Drops the transparent candidates. Returns a bit for each pixel that is left with none. */
   GPUF_DEVICE uint32_t keep_visible (const GpufMedian &median, uint2 alpha)
   {
-    uint32_t visible[kShared], blind = 0;
+    uint32_t visible[kShared], empty = 0;
 
-    share (alpha, visible);
+    exchange_rows (alpha, visible);
 
     GPUF_UNROLL
     for (int p = 0; p < kPixels; p++)
@@ -75,13 +79,13 @@ struct Masks
         const int n_visible = count (candidates[p]);
 
         ranks[p] = gpuf_median_rank (&median, gpuf_max (n_visible, 1));
-        blind |= (uint32_t) (n_visible == 0) << p;
+        empty |= (uint32_t) (n_visible == 0) << p;
       }
 
-    return blind;
+    return empty;
   }
 
-  /* Returns the plane's bit of the pixel's result. */
+  /* Decides one bit of pixel p's result, and returns it. */
   GPUF_DEVICE bool narrow (int p, const uint32_t (&plane)[kShared])
   {
     uint32_t zeros[kWords];
@@ -102,7 +106,7 @@ struct Masks
   }
 };
 
-/* Lane p gets the vote on pixel p. */
+/* Lane p gets all 32 rows' votes on pixel p; the other lanes keep what they have. */
 static GPUF_DEVICE uint32_t
 collect_vote (int p, bool vote, uint32_t others)
 {
@@ -132,7 +136,7 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
   const uint32_t *from = pixel + below - args.keys.samples + color;
   uint32_t *to   = args.found.words + (band + 1) * bits * args.found.samples + x * channels + color;
   uint2     next = make_uint2 (__ldg (from), __ldg (from + below));
-  uint32_t  blind = 0;
+  uint32_t  empty = 0;
   Masks     windows;
 
   windows.start (args);
@@ -145,7 +149,7 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
 
       GPUF_UNROLL
       for (int p = 0; p < Masks::kPixels; p++)
-        blind = collect_vote (p, own >> p & 1, blind);
+        empty = collect_vote (p, own >> p & 1, empty);
     }
 
 #pragma unroll 1
@@ -154,7 +158,7 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
       const uint32_t *middle = from + radius * channels;
       uint32_t        plane[Masks::kShared], found = 0;
 
-      Masks::share (next, plane);
+      Masks::exchange_rows (next, plane);
       if (b > 0)
         {
           from -= args.keys.samples;
@@ -169,10 +173,10 @@ select_masked (const GpufMedianPlanesArgs &args, unsigned item)
       if (gpuf_lane () >= Masks::kPixels || x >= dst.width)
         continue;
 
-      /* A pixel that sees nothing is its own result. */
-      if (blind != 0)
-        found = (found & ~blind) |
-                (__funnelshift_r (__ldg (middle), __ldg (middle + below), radius) & blind);
+      /* A pixel whose whole window is transparent is its own result. */
+      if (empty != 0)
+        found = (found & ~empty) |
+                (__funnelshift_r (__ldg (middle), __ldg (middle + below), radius) & empty);
       *to = found;
     }
 }

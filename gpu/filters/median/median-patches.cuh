@@ -1,6 +1,16 @@
-/* Large windows. A histogram that slides down each column says which bin holds the result, and
- * its rank there. For 8 bits that is the answer; a deeper one is picked from the bin's sorted
- * samples, by counting those that lie in the window.
+/* The median of large windows, from a histogram of 256 bins that slides down each column. An 8-bit
+ * key is its own bin. Deeper keys are sorted a patch at a time, and each bin takes an equal run of
+ * them, so the bins are equally full whatever the image.
+ *
+ *   gather_keys   a thread copies 8 keys of a patch and its halo, with the border applied
+ *   sort_patch    deep data: a block sorts a patch into bins (median-sort.cuh)
+ *   slide_strip   a block slides 64 adjacent windows down, and finds each result's bin and its
+ *                 rank in that bin; for 8 bits the bin is the result
+ *   pick_result   deep data: a thread reads that bin in order, counting the samples that lie in
+ *                 its window, until it reaches the rank
+ *
+ * A step down changes two samples in each of a window's columns, so its cost grows with the radius
+ * and not the area. The search for a bin starts where the row above ended, which is usually near.
  */
 
 #pragma once
@@ -10,12 +20,16 @@
 /* The result of a window without a visible pixel. */
 constexpr uint32_t kNothing = ~0u;
 
+constexpr int kPickHeight = GPUF_MEDIAN_PICK_HEIGHT;
+constexpr int kPickWidth  = GPUF_WARP / kPickHeight;
+
+/* One colour of a rect of dst. The slot is its number within its batch. */
 struct Patch
 {
   int x; /* in dst, without the halo */
   int y;
   int color;
-  int pitch;
+  int pitch; /* its width with the halo */
 
   GPUF_DEVICE
   Patch (const GpufMedianPatchArgs &args, unsigned slot)
@@ -39,7 +53,7 @@ struct Patch
                               channel);
   }
 
-  /* Without a key, the pixel stays. The first colour brings alpha along. */
+  /* Without a key, the sample keeps its value. The first colour copies alpha too. */
   GPUF_DEVICE void put (GpufType type, const GpufMedian &median, int column, int row, bool has_key,
                         uint32_t key) const
   {
@@ -101,15 +115,15 @@ gather_keys (const GpufMedianPatchArgs &args, unsigned item)
       args.items[2 * slot * args.size + first + i * GPUF_WARP] = items[i];
 }
 
-/* The windows of a strip's columns. Two that are a warp apart share each word of their
- * histograms, so a warp's counting never meets a bank twice.
+/* The histograms of a strip's 64 windows. A count is at most 201², so columns n and n + 32 share a
+ * word, in 16 bits each. Lane n counts for both, always in its own bank of shared memory.
  */
 struct Histograms
 {
-  static constexpr int kStride = 4;
+  static constexpr int kStep = 4; /* the bins that a search passes at a time */
 
   uint32_t counts[GPUF_MEDIAN_BINS + 1][GPUF_WARP];
-  int      pivots[GPUF_MEDIAN_STRIP]; /* near the last result; a multiple of the stride */
+  int      pivots[GPUF_MEDIAN_STRIP]; /* near the last result; a multiple of kStep */
   int      below[GPUF_MEDIAN_STRIP];  /* the samples in the bins before that */
 
   GPUF_DEVICE void add (int bin, int half, int change)
@@ -117,7 +131,7 @@ struct Histograms
     atomicAdd (&counts[0][gpuf_lane ()] + bin * GPUF_WARP, (uint32_t) change << 16 * half);
   }
 
-  /* Each lane is given the left end of its first window's middle row. */
+  /* Counts the first windows. For lane n, `middle` is the left end of window n's middle row. */
   GPUF_DEVICE void start (const GpufMedian &median, const uint16_t *middle, int pitch)
   {
     const int warp = (int) threadIdx.x / GPUF_WARP;
@@ -142,7 +156,9 @@ struct Histograms
       }
   }
 
-  /* The last warps take the most, since the first have results to store. */
+  /* The warps split the window's columns; the last take the most, since the first have results to
+   * store. A difference's sign bit counts the samples that enter or leave below the pivot.
+   */
   GPUF_DEVICE void move_down (const GpufMedian &median, const uint16_t *middle, int pitch)
   {
     const int own[2]   = { pivots[gpuf_lane ()], pivots[gpuf_lane () + GPUF_WARP] };
@@ -177,16 +193,17 @@ struct Histograms
     return (int) (counts[bin][column % GPUF_WARP] >> column / GPUF_WARP * 16 & 0xffff);
   }
 
-  GPUF_DEVICE int get_stride (int column, int first) const
+  GPUF_DEVICE int sum_step (int column, int first) const
   {
     int sum = 0;
 
     GPUF_UNROLL
-    for (int i = 0; i < kStride; i++)
+    for (int i = 0; i < kStep; i++)
       sum += get (column, first + i);
     return sum;
   }
 
+  /* Returns the result's rank in its bin + (the bin << 16), and moves the pivot there. */
   GPUF_DEVICE uint32_t find (const GpufMedian &median, int column)
   {
     const int visible = median.area - get (column, GPUF_MEDIAN_BINS);
@@ -198,8 +215,8 @@ struct Histograms
     int       bin = pivots[column], left = rank - below[column];
 
     while (left < 0)
-      left += get_stride (column, bin -= kStride);
-    for (int count; (count = get_stride (column, bin)) <= left; bin += kStride)
+      left += sum_step (column, bin -= kStep);
+    for (int count; (count = sum_step (column, bin)) <= left; bin += kStep)
       left -= count;
 
     pivots[column] = bin;
@@ -215,10 +232,10 @@ struct Histograms
 static GPUF_DEVICE size_t
 locate_found (const GpufMedianPatchArgs &args, unsigned slot, int x, int y)
 {
-  return ((size_t) slot * gpuf_round_up (args.height, 4) + y) * args.width + x;
+  return ((size_t) slot * gpuf_round_up (args.height, kPickHeight) + y) * args.width + x;
 }
 
-/* The warps share out the window's columns; then a thread for each histogram searches it. */
+/* For each row, a thread for each histogram searches it, and then all warps move them down. */
 static GPUF_DEVICE void
 slide_strip (const GpufMedianPatchArgs &args, unsigned item)
 {
@@ -263,7 +280,9 @@ slide_strip (const GpufMedianPatchArgs &args, unsigned item)
     }
 }
 
-/* Returns the place of the bin's sample that has this rank among those around the centre. */
+/* Returns the place of the bin's sample that has this rank among those in the window around (x, y).
+ * It tests a group at a time, and steps back through the group that passes the rank.
+ */
 template <bool kSquare>
 static GPUF_DEVICE uint32_t
 search_bin (const uint32_t *places, unsigned bin, int rank, int x, int y, int radius)
@@ -282,7 +301,7 @@ search_bin (const uint32_t *places, unsigned bin, int rank, int x, int y, int ra
           const int excess = kSquare ? gpuf_max (abs (dx), abs (dy)) - radius - 1
                                      : dx * dx + (dy * dy - radius * radius - 1);
 
-          inside[i] = excess >> 31;
+          inside[i] = excess >> 31; /* -1 or 0 */
           rank += inside[i];
         }
 
@@ -301,19 +320,18 @@ search_bin (const uint32_t *places, unsigned bin, int rank, int x, int y, int ra
     }
 }
 
-/* A warp takes 8 by 4 pixels, whose results lie in fewer bins than a row's. */
 template <GpufType kType>
 static GPUF_DEVICE void
 pick_result (const GpufMedianPatchArgs &args, unsigned item)
 {
   const GpufMedian &median = args.median;
   const int         radius = median.radius;
-  const unsigned    across = (unsigned) args.width / 8;
-  const unsigned    down   = (unsigned) gpuf_div_up (args.height, 4);
+  const unsigned    across = (unsigned) args.width / kPickWidth;
+  const unsigned    down   = (unsigned) gpuf_div_up (args.height, kPickHeight);
   const unsigned    warp = item / GPUF_WARP, slot = warp / across / down;
   const Patch       patch (args, slot);
-  const int         x = (int) (warp % across * 8 + item % 8);
-  const int         y = (int) (warp / across % down * 4 + item / 8 % 4);
+  const int         x = (int) (warp % across * kPickWidth + item % kPickWidth);
+  const int y = (int) (warp / across % down * kPickHeight + item / kPickWidth % kPickHeight);
 
   if (y >= args.height || patch.x + x >= median.tile.dst.width ||
       patch.y + y >= median.tile.dst.height)

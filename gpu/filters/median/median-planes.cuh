@@ -1,6 +1,21 @@
-/* Small windows. The keys are sliced into bit planes, in which a thread finds the results of 32
- * rows together, from the top bit down: it counts the candidates that have a 0 there, and keeps
- * either those or the others.
+/* The median of small windows, in bit planes. A word of a plane holds the same bit of one sample in
+ * each of a band's 32 rows, so every logical operation works on 32 pixels.
+ *
+ *   slice_keys     a thread transposes one word from each row of a band into 32 words of planes
+ *   select_bits    a thread finds a band's 32 results for one column and colour
+ *   join_results   a thread transposes results back, and applies the threshold
+ *
+ * A result is found from its top bit down. At first every sample in the window is a candidate. If
+ * the wanted rank is less than the number of candidates with a 0 in this bit, the result has a 0
+ * and those remain. Otherwise it has a 1, the others remain, and the rank falls by that number:
+ *
+ *   bit   candidates            rank   zeros   result
+ *   2     001 011 100 110 111   2      2       1..
+ *   1             100 110 111   0      1       10.
+ *   0             100           0      1       100
+ *
+ * Counts and ranks are held likewise, a word for each binary digit. The window's shape is a
+ * template argument, so all of this stays in registers, and no branch depends on a colour.
  */
 
 #pragma once
@@ -8,7 +23,13 @@
 #include "gpu/core/kernel.cuh"
 #include "gpu/filters/median/median-layout.h"
 
-/* Bit j of word i becomes bit i of word j. */
+/* Selectors for __byte_perm (a, b), and the bytes that they give, lowest first. */
+constexpr uint32_t kLowHalves  = 0x5410; /* a0 a1 b0 b1 */
+constexpr uint32_t kHighHalves = 0x7632; /* a2 a3 b2 b3 */
+constexpr uint32_t kEvenBytes  = 0x6240; /* a0 b0 a2 b2 */
+constexpr uint32_t kOddBytes   = 0x7351; /* a1 b1 a3 b3 */
+
+/* Bit j of word i becomes bit i of word j, by swapping squares of 16, 8, 4, 2 and 1 bits a side. */
 static GPUF_DEVICE void
 transpose (uint32_t (&words)[32])
 {
@@ -16,7 +37,7 @@ transpose (uint32_t (&words)[32])
   for (int stage = 0; stage < 5; stage++)
     {
       const int      step = 16 >> stage;
-      const uint32_t low  = 0xffffffffu / ((1u << step) + 1);
+      const uint32_t low  = 0xffffffffu / ((1u << step) + 1); /* 0x0000ffff, 0x00ff00ff, ... */
 
       GPUF_UNROLL
       for (int pair = 0; pair < 16; pair++)
@@ -24,9 +45,9 @@ transpose (uint32_t (&words)[32])
           const int      i = pair / step * 2 * step + pair % step;
           const uint32_t a = words[i], b = words[i + step];
 
-          words[i]        = step >= 8 ? __byte_perm (a, b, step == 16 ? 0x5410 : 0x6240)
+          words[i]        = step >= 8 ? __byte_perm (a, b, step == 16 ? kLowHalves : kEvenBytes)
                                       : (a & low) | (b << step & ~low);
-          words[i + step] = step >= 8 ? __byte_perm (a, b, step == 16 ? 0x7632 : 0x7351)
+          words[i + step] = step >= 8 ? __byte_perm (a, b, step == 16 ? kHighHalves : kOddBytes)
                                       : (a >> step & low) | (b & ~low);
         }
     }
@@ -71,7 +92,9 @@ struct Column
            (~(index * kSamples + sample) & (channels - 1)) == 0;
   }
 
-  /* The pixels are counted from a position in dst. */
+  /* (x, y) is where the planes start, relative to dst. Away from the edges, an aligned column is
+   * loaded as whole words; any other, sample by sample.
+   */
   GPUF_DEVICE void load (const GpufTile &tile, int x, int y, uint32_t (&words)[32]) const
   {
     const int channels = tile.src.format.channels;
@@ -145,6 +168,7 @@ slice_keys (const GpufMedianPlanesArgs &args, unsigned item)
 
   transpose (words);
 
+  /* Plane 0 of alpha becomes gpuf_median_is_visible (). */
   GPUF_UNROLL
   for (int s = 0; s < Own::kSamples; s++)
     if (column.is_alpha (s, channels))
@@ -179,7 +203,7 @@ join_results (const GpufMedianPlanesArgs &args, unsigned item)
   const Own       column (args.found, item);
   const int       channels = tile.src.format.channels;
   uint8_t        *to       = gpuf_row (&tile.dst, column.top) + (size_t) column.index * 4;
-  uint32_t        words[32], originals[32] = {}, kept = 0;
+  uint32_t        words[32], originals[32] = {}, alpha_mask = 0;
 
   GPUF_UNROLL
   for (int b = 0; b < Own::kBits; b++)
@@ -194,9 +218,9 @@ join_results (const GpufMedianPlanesArgs &args, unsigned item)
 
   GPUF_UNROLL
   for (int s = 0; s < Own::kSamples; s++)
-    kept |= column.is_alpha (s, channels) ? Own::get (~0u, 0) << s * Own::kBits : 0;
+    alpha_mask |= column.is_alpha (s, channels) ? Own::get (~0u, 0) << s * Own::kBits : 0;
 
-  if (kept != 0 || args.median.threshold != 0)
+  if (alpha_mask != 0 || args.median.threshold != 0)
     column.load (tile, 0, 0, originals);
 
   if (gpuf_median_sign (kType) != 0 || args.median.threshold != 0)
@@ -218,10 +242,12 @@ join_results (const GpufMedianPlanesArgs &args, unsigned item)
   GPUF_UNROLL
   for (int i = 0; i < GPUF_MEDIAN_BAND; i++, to += tile.dst.stride)
     if (column.top + i < tile.dst.height)
-      *(uint32_t *) to = (words[i] & ~kept) | (originals[i] & kept);
+      *(uint32_t *) to = (words[i] & ~alpha_mask) | (originals[i] & alpha_mask);
 }
 
-/* For each of the 32 rows, how many of the words have its bit set: a word for each binary digit. */
+/* For each of the 32 rows, how many of the words have its bit set: a word for each binary digit. A
+ * chain of full adders gives the lowest digit, and counting their carries gives the rest.
+ */
 template <int kCount>
 static GPUF_DEVICE void
 count_bits (const uint32_t (&words)[kCount], uint32_t *digits)
@@ -258,7 +284,9 @@ struct Window
   const int                   channels;
   const size_t                band; /* in words */
 
-  /* The plane points at the window's left column. */
+  /* A word for each sample of the window, shifted so that bit n belongs to row n's window. `plane`
+   * points at the window's left column.
+   */
   GPUF_DEVICE void load (const uint32_t *plane, uint32_t (&words)[kArea]) const
   {
     int next = 0;
@@ -275,11 +303,13 @@ struct Window
       }
   }
 
-  static GPUF_DEVICE uint32_t spread (int number, int digit)
+  /* One binary digit of a number, repeated for all 32 rows. */
+  static GPUF_DEVICE uint32_t digit_mask (int number, int digit)
   {
     return 0u - (number >> digit & 1);
   }
 
+  /* Makes the visible samples the candidates, and finds the wanted rank among that many. */
   GPUF_DEVICE void start (const uint32_t *alpha, uint32_t (&candidates)[kArea],
                           uint32_t       *rank) const
   {
@@ -291,7 +321,7 @@ struct Window
 
     GPUF_UNROLL
     for (int d = 0; d < kDigits; d++)
-      rank[d] = spread (gpuf_median_rank (&args.median, kArea), d);
+      rank[d] = digit_mask (gpuf_median_rank (&args.median, kArea), d);
 
     if (! gpuf_has_alpha (channels))
       return;
@@ -302,7 +332,7 @@ struct Window
     for (int i = 0; i < kArea; i++)
       all &= candidates[i], any |= candidates[i];
 
-    /* A pixel that sees nothing is its own result. */
+    /* A pixel whose whole window is transparent is its own result. */
     candidates[kArea / 2] |= ~any;
 
     GPUF_UNROLL
@@ -312,6 +342,7 @@ struct Window
     if (all == any)
       return;
 
+    /* Rows with a partly visible window have rank 0 so far. Try each count that they may have. */
     count_bits (candidates, visible);
 
 #pragma unroll 1
@@ -321,15 +352,17 @@ struct Window
 
         GPUF_UNROLL
         for (int d = 0; d < kDigits; d++)
-          rows &= ~(visible[d] ^ spread (count, d));
+          rows &= ~(visible[d] ^ digit_mask (count, d));
 
         GPUF_UNROLL
         for (int d = 0; d < kDigits; d++)
-          rank[d] |= rows & spread (gpuf_median_rank (&args.median, count), d);
+          rank[d] |= rows & digit_mask (gpuf_median_rank (&args.median, count), d);
       }
   }
 
-  /* Returns the plane's bit of the results. */
+  /* Decides one bit of the 32 results, and returns it. Subtracting the count of zeros from the rank
+   * borrows in just the rows whose bit is 0.
+   */
   GPUF_DEVICE uint32_t narrow (const uint32_t *plane, uint32_t (&candidates)[kArea],
                                uint32_t       *rank) const
   {

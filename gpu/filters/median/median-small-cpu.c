@@ -1,4 +1,12 @@
-/* Small windows, with a sample in each lane of a vector. A size is that of a key, in bytes. */
+/* The median of small windows, by two methods. In both, each lane of a vector has a window of its
+ * own, and no branch depends on a key.
+ *
+ *   gpuf_median_sort     a sorting network of minima and maxima. It makes two rows at a time, and
+ *                        sorts the keys that their windows share only once.
+ *   gpuf_median_bisect   finds a result from its top bit down, counting the keys below each trial
+ *
+ * `size` is always that of a key, in bytes.
+ */
 
 #include "gpu/filters/median/median-cpu.h"
 
@@ -105,9 +113,10 @@ get_extent (gint radius, bool square, gint x)
   return square ? radius : (room >= 1) + (room >= 4) + (room >= 9);
 }
 
-/* The result among a window's own keys and the sorted ones that it shares, of which it is given
- * the one at the wanted rank. Whichever way that many are taken from the two lists, the last is
- * no less than the result.
+/* Finds the result from the sorted keys that two windows share, and this window's own, one in each
+ * column. `shared` points at the wanted rank. Taking rank + 1 keys from the fronts of the two
+ * sorted lists, in any split, gives a greatest key no less than the result, and the least of those
+ * is the result.
  */
 GPUF_INLINE GpufWords
 pick (gint size, gint radius, bool square, const guint8 *middle, gssize pixel, gssize stride,
@@ -168,6 +177,7 @@ sort_block (gint size, gint radius, bool square, gint area, gint rank, const Gpu
   GpufWords        padded[MAX_SIDE + GPUF_MEDIAN_NETWORK_AREA];
   const GpufWords *at_rank = padded + MAX_SIDE + rank;
 
+  /* The least keys before the list and the greatest after it let pick () read past its ends. */
   memset (padded, 0xff, sizeof padded);
   memset (padded, 0, MAX_SIDE * sizeof *padded);
 
@@ -203,7 +213,9 @@ sort_block (gint size, gint radius, bool square, gint area, gint rank, const Gpu
     }
 }
 
-/* The commonest case has code of its own, in which what the median does not need falls away. */
+/* For the 8-bit median the rank is a constant, so the compiler drops the comparisons that it does
+ * not need.
+ */
 GPUF_INLINE void
 sort_any_rank (gint size, gint radius, bool square, gint area, const GpufMedian *median,
                const GpufMedianBlock *block)
@@ -244,7 +256,7 @@ GPUF_CPU (gpuf_median_sort) (const GpufMedian *median, const GpufMedianBlock *bl
     sort_any_window (4, median, block);
 }
 
-/* Vectors at a time, which shares out the cost of the loop. */
+/* The vectors that are bisected at once, which share the loop's overhead. */
 #define TOGETHER 4
 
 G_STATIC_ASSERT (TOGETHER *VECTOR <= GPUF_MEDIAN_OVERRUN);

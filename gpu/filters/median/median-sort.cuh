@@ -1,5 +1,10 @@
-/* A block sorts the samples of a deep patch into bins. Scattered writes to the card's memory are
- * slow, so everything is put in order in shared memory first.
+/* Sorts the samples of a deep patch and cuts them into 256 equal bins, for median-patches.cuh. It
+ * leaves each bin's places in order of key, and each pixel's bin.
+ *
+ * A block takes a patch through a radix sort, a byte at a time from the lowest, in which thread n
+ * keeps the counts of digit n. Scattered writes to the card's memory are slow, so each chunk of
+ * 2048 items is put in order in shared memory and leaves it in runs. The pixels' bins are collected
+ * there too.
  */
 
 #pragma once
@@ -9,28 +14,33 @@
 
 constexpr int kWarps = GPUF_BLOCK / GPUF_WARP;
 
+constexpr int      kDigitBits = 8;
+constexpr uint32_t kDigitMask = (1u << kDigitBits) - 1;
+
 /* Added to a transparent pixel's place, which takes it out of every window. */
 constexpr uint32_t kHidden = 1u << 30;
 
-/* The items that a block holds at once. */
-constexpr int kHandful = GPUF_BLOCK * GPUF_MEDIAN_GROUP;
+/* The items that a block orders in shared memory at once. */
+constexpr int kChunk = GPUF_BLOCK * GPUF_MEDIAN_GROUP;
 
-/* The pixels whose bins it holds at once. */
-constexpr int kSlice = 10 * kHandful;
+/* The pixels whose bins it collects there at once. */
+constexpr int kBinsAtOnce = 10 * kChunk;
 
-union Sorting
+union SortMemory
 {
   struct
   {
     uint32_t       counts[kWarps][GPUF_BLOCK];
     uint32_t       shifts[GPUF_BLOCK]; /* for each digit, from `ordered` to the new list */
-    GpufMedianItem ordered[kHandful];
+    GpufMedianItem ordered[kChunk];
   } pass;
 
-  uint16_t bins[kSlice];
+  uint16_t bins[kBinsAtOnce];
 };
 
-/* Where a sorted patch keeps a place. Bins take turns, as a warp reads several that are near. */
+/* Where a sorted patch keeps the place that has this rank in a bin. The bins are interleaved a
+ * group at a time, so that lanes which search nearby bins read nearby memory.
+ */
 static GPUF_DEVICE unsigned
 locate_place (unsigned bin, unsigned rank)
 {
@@ -85,14 +95,17 @@ count_to_offsets (uint32_t (&counts)[kWarps][GPUF_BLOCK])
   return total;
 }
 
-/* Gives each lane the next free index for its digit, in the order of the lanes. */
+/* Gives each lane the next free index for its digit, in the order of the lanes, which keeps the
+ * sort stable. Ballots find the lanes with the same digit, and the last of them moves the offset
+ * on.
+ */
 static GPUF_DEVICE uint32_t
 take_index (uint32_t *offsets, uint32_t digit)
 {
   uint32_t peers = GPUF_ALL_LANES, index;
 
   GPUF_UNROLL
-  for (int b = 0; b < 8; b++)
+  for (int b = 0; b < kDigitBits; b++)
     {
       const bool     is_set = digit >> b & 1;
       const uint32_t set    = __ballot_sync (GPUF_ALL_LANES, is_set);
@@ -111,14 +124,14 @@ take_index (uint32_t *offsets, uint32_t digit)
 
 /* Returns where the items with this thread's digit start, once they are sorted. */
 static GPUF_DEVICE uint32_t
-find_start (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shift)
+find_start (SortMemory &memory, const GpufMedianItem *list, unsigned size, int shift)
 {
-  auto &counts = sorting.pass.counts;
+  auto &counts = memory.pass.counts;
 
   clear_counts (counts);
   __syncthreads ();
 
-  for (unsigned first = threadIdx.x; first < size; first += kHandful)
+  for (unsigned first = threadIdx.x; first < size; first += kChunk)
     {
       uint32_t keys[GPUF_MEDIAN_GROUP];
 
@@ -128,7 +141,7 @@ find_start (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shi
 
       GPUF_UNROLL
       for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
-        atomicAdd (&counts[threadIdx.x / GPUF_WARP][keys[i] >> shift & 0xff], 1u);
+        atomicAdd (&counts[threadIdx.x / GPUF_WARP][keys[i] >> shift & kDigitMask], 1u);
     }
   __syncthreads ();
 
@@ -139,13 +152,13 @@ find_start (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shi
 /* One pass of a radix sort. put (index, item) is called for runs of consecutive indices. */
 template <class Put>
 static GPUF_DEVICE void
-sort_by_byte (Sorting &sorting, const GpufMedianItem *list, unsigned size, int shift, Put put)
+sort_by_byte (SortMemory &memory, const GpufMedianItem *list, unsigned size, int shift, Put put)
 {
-  auto     &pass  = sorting.pass;
+  auto     &pass  = memory.pass;
   const int warp  = (int) threadIdx.x / GPUF_WARP;
-  uint32_t  start = find_start (sorting, list, size, shift);
+  uint32_t  start = find_start (memory, list, size, shift);
 
-  for (unsigned first = 0; first < size; first += kHandful)
+  for (unsigned first = 0; first < size; first += kChunk)
     {
       GpufMedianItem items[GPUF_MEDIAN_GROUP];
       uint32_t       ranks[GPUF_MEDIAN_GROUP];
@@ -159,7 +172,7 @@ sort_by_byte (Sorting &sorting, const GpufMedianItem *list, unsigned size, int s
 
       GPUF_UNROLL
       for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
-        ranks[i] = take_index (pass.counts[warp], items[i].key >> shift & 0xff);
+        ranks[i] = take_index (pass.counts[warp], items[i].key >> shift & kDigitMask);
       __syncthreads ();
 
       const uint32_t total = count_to_offsets (pass.counts);
@@ -170,7 +183,7 @@ sort_by_byte (Sorting &sorting, const GpufMedianItem *list, unsigned size, int s
 
       GPUF_UNROLL
       for (int i = 0; i < GPUF_MEDIAN_GROUP; i++)
-        pass.ordered[pass.counts[warp][items[i].key >> shift & 0xff] + ranks[i]] = items[i];
+        pass.ordered[pass.counts[warp][items[i].key >> shift & kDigitMask] + ranks[i]] = items[i];
       __syncthreads ();
 
       GPUF_UNROLL
@@ -179,19 +192,20 @@ sort_by_byte (Sorting &sorting, const GpufMedianItem *list, unsigned size, int s
           const unsigned       at   = threadIdx.x + i * GPUF_BLOCK;
           const GpufMedianItem item = pass.ordered[at];
 
-          put (at + pass.shifts[item.key >> shift & 0xff], item);
+          put (at + pass.shifts[item.key >> shift & kDigitMask], item);
         }
     }
   __syncthreads ();
 }
 
-/* Tells each pixel its bin. */
+/* Turns the sorted places into each pixel's bin, for one stretch of the patch at a time. */
 static GPUF_DEVICE void
-write_bins (Sorting &sorting, const uint32_t *places, unsigned size, unsigned pitch, uint16_t *bins)
+write_bins (SortMemory &memory, const uint32_t *places, unsigned size, unsigned pitch,
+            uint16_t *bins)
 {
-  for (unsigned first = 0; first < size; first += kSlice)
+  for (unsigned first = 0; first < size; first += kBinsAtOnce)
     {
-      const unsigned count = size - first < kSlice ? size - first : kSlice;
+      const unsigned count = size - first < kBinsAtOnce ? size - first : kBinsAtOnce;
 
 #pragma unroll 4
       for (unsigned i = threadIdx.x; i < size / 4; i += GPUF_BLOCK)
@@ -207,42 +221,45 @@ write_bins (Sorting &sorting, const uint32_t *places, unsigned size, unsigned pi
                   ((group[k] & ~kHidden) >> 16) * pitch + (group[k] & 0xffff) - first;
 
               if (at < count)
-                sorting.bins[at] = (uint16_t) (group[k] & kHidden ? GPUF_MEDIAN_BINS : bin);
+                memory.bins[at] = (uint16_t) (group[k] & kHidden ? GPUF_MEDIAN_BINS : bin);
             }
         }
       __syncthreads ();
 
       for (unsigned i = threadIdx.x; i < count / 8; i += GPUF_BLOCK)
-        ((uint4 *) (bins + first))[i] = ((const uint4 *) sorting.bins)[i];
+        ((uint4 *) (bins + first))[i] = ((const uint4 *) memory.bins)[i];
       __syncthreads ();
     }
 }
 
-/* The last pass leaves only the places, over the first list. */
+/* Passes alternate between the patch's two lists. Their number is even, so the last reads the
+ * second list, and writes just the places over the first.
+ */
 static GPUF_DEVICE void
 sort_patch (const GpufMedianPatchArgs &args, unsigned slot)
 {
-  __shared__ __align__ (16) Sorting sorting;
+  __shared__ __align__ (16) SortMemory memory;
 
   const int       bits   = 8 * gpuf_type_size (args.median.tile.src.format.type);
   const unsigned  size   = (unsigned) args.size;
   GpufMedianItem *lists  = args.items + 2 * slot * args.size;
   uint32_t       *places = (uint32_t *) lists;
 
-  for (int shift = 0; shift < bits - 8; shift += 8)
+  for (int shift = 0; shift < bits - kDigitBits; shift += kDigitBits)
     {
-      GpufMedianItem *to = shift % 16 == 0 ? lists + size : lists;
+      GpufMedianItem *to = shift % (2 * kDigitBits) == 0 ? lists + size : lists;
 
-      sort_by_byte (sorting, shift % 16 == 0 ? lists : lists + size, size, shift,
+      sort_by_byte (memory, shift % (2 * kDigitBits) == 0 ? lists : lists + size, size, shift,
                     [&] (unsigned index, GpufMedianItem item) { to[index] = item; });
     }
 
-  sort_by_byte (sorting, lists + size, size, bits - 8, [&] (unsigned index, GpufMedianItem item) {
-    const unsigned bin = index / (unsigned) args.bin_size;
+  sort_by_byte (memory, lists + size, size, bits - kDigitBits,
+                [&] (unsigned index, GpufMedianItem item) {
+                  const unsigned bin = index / (unsigned) args.bin_size;
 
-    places[locate_place (bin, index - bin * args.bin_size)] = item.place;
-  });
+                  places[locate_place (bin, index - bin * args.bin_size)] = item.place;
+                });
 
-  write_bins (sorting, places, size, (unsigned) (args.width + 2 * args.median.radius),
+  write_bins (memory, places, size, (unsigned) (args.width + 2 * args.median.radius),
               args.bins + slot * args.size);
 }

@@ -1,6 +1,8 @@
-/* 8-bit squares, after Perreault and Hébert's "Median Filtering in Constant Time" (2007). Each
- * column has a histogram of its samples' high four bits, and for each of those one of the low
- * four; a window's are sums of these. All are cumulative, so one comparison searches them.
+/* The median of 8-bit squares, after Perreault and Hébert's "Median Filtering in Constant Time"
+ * (2007). Each column has a coarse histogram of its samples' high four bits, and for each coarse
+ * bin a fine one of the low four. A window's histograms are sums of these, so a step right adds one
+ * column and removes another, whatever the radius. All are cumulative and have 16 bins, so a vector
+ * comparison searches them.
  */
 
 #include "gpu/filters/median/median-cpu.h"
@@ -20,7 +22,7 @@ add_column (Window *window, const Column *column, gint sign)
   *window = sign > 0 ? *window + wide : *window - wide;
 }
 
-/* Returns the bin that holds a rank, and leaves its rank in there. */
+/* Returns the bin that holds a rank, and changes the rank to that within the bin. */
 GPUF_INLINE gint
 find_bin (const Window *window, gint *rank)
 {
@@ -31,6 +33,9 @@ find_bin (const Window *window, gint *rank)
   return bin;
 }
 #else
+/* A product with this has the sum of a word's four 16-bit parts in its top 16 bits. */
+#define SUM_PARTS 0x0001000100010001u
+
 typedef guint16 Half __attribute__ ((vector_size (BINS)));
 
 /* The even bins, and the odd ones. */
@@ -58,7 +63,7 @@ find_bin (const Window *window, gint *rank)
   gint    bin;
 
   memcpy (sums, &before, sizeof sums);
-  bin = (gint) ((sums[0] + sums[1]) * 0x0001000100010001u >> 48);
+  bin = (gint) ((sums[0] + sums[1]) * SUM_PARTS >> 48);
 
   *rank -= window->halves[(bin - 1) & 1][(bin - 1) / 2] & -(bin > 0);
   return bin;

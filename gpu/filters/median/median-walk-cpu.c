@@ -1,6 +1,8 @@
-/* Any window, after Weiss's "Fast Isotropic Median Filtering" (2025). A block's samples are sorted
- * and cut into bins. Each column keeps a pivot bin, and counts how many of its window lie below
- * that; from there it walks to its result, testing which of a bin's samples lie in the window.
+/* The median of any window, after Weiss's "Fast Isotropic Median Filtering" (2025). A block's
+ * samples are sorted once and cut into bins of 64. Each column keeps a pivot bin, and the count of
+ * its window's samples below that, which vectors update along the window's edge at each step down.
+ * From the pivot it walks to its result's bin, which is usually near, testing which of each bin's
+ * samples lie in the window.
  */
 
 #include "gpu/filters/median/median-cpu.h"
@@ -12,6 +14,9 @@
 
 #define MAX_DIGIT_BITS 11
 #define MAX_DIGITS     3
+
+/* A product with this has a word's eight bytes, each 0 or 1, as the bits of its top byte. */
+#define GATHER_FLAGS 0x0102040810204080u
 
 typedef gint16  Bins __attribute__ ((vector_size (2 * LANES)));
 typedef guint16 Counts __attribute__ ((vector_size (2 * LANES)));
@@ -225,7 +230,9 @@ find_inside (bool square, gint radius, const Place *bin, Place corner)
                                                   _mm256_set1_epi16 ((gint16) (radius * radius)));
         }
 
-      excess[0] = _mm256_permute4x64_epi64 (_mm256_packs_epi16 (excess[0], excess[1]), 0xd8);
+      /* Packing interleaves the two vectors' halves, which this puts back in order. */
+      excess[0] = _mm256_permute4x64_epi64 (_mm256_packs_epi16 (excess[0], excess[1]),
+                                            _MM_SHUFFLE (3, 1, 2, 0));
       inside |= (guint64) (guint32) _mm256_movemask_epi8 (
                     _mm256_cmpeq_epi8 (excess[0], _mm256_setzero_si256 ()))
                 << 32 * half;
@@ -249,7 +256,7 @@ find_inside (bool square, gint radius, const Place *bin, Place corner)
       guint64 eight;
 
       memcpy (&eight, flags + i, sizeof eight);
-      inside |= GUINT64_FROM_LE (eight) * 0x0102040810204080u >> 56 << i;
+      inside |= GUINT64_FROM_LE (eight) * GATHER_FLAGS >> 56 << i;
     }
 #endif
 
@@ -269,8 +276,8 @@ find_set_bit (guint64 bits, gint rank)
 #endif
 }
 
-/* Takes the listed columns a bin at a time, and lists again those that are not there yet; so
- * nothing branches on how far one has to go.
+/* Moves each pending column one bin towards its result, and lists it again if it has not arrived,
+ * so that no branch depends on how far a single column has to go.
  */
 GPUF_INLINE void
 walk_row (bool square, gint radius, const Place *places, gint y, const guint16 *ranks,
@@ -366,7 +373,7 @@ walk_color (const GpufMedian *median, const GpufMedianBlock *block, Sorted sorte
       else
         walk_row (false, radius, sorted.places, y, ranks, pending, count, &columns, insides);
 
-      /* A pixel that sees nothing is its own result. */
+      /* A pixel whose whole window is transparent is its own result. */
       for (gint x = 0; x < width; x++)
         results[x] = has_holes && visible.below[x] == 0
                          ? (Place) ((y + radius) * SIDE + x + radius)

@@ -185,11 +185,12 @@ lay_out_patches (const GpufMedian *median)
 static void
 rank_in_patches (GpufRun *run, const GpufMedian *median)
 {
-  const GpufImage    *dst    = &median->tile.dst;
-  const GpufType      type   = dst->format.type;
-  GpufMedianPatchArgs args   = lay_out_patches (median);
-  const gsize         pixels = (gsize) args.width * (gsize) gpuf_round_up (args.height, 4);
-  const gsize         blocks =
+  const GpufImage    *dst  = &median->tile.dst;
+  const GpufType      type = dst->format.type;
+  GpufMedianPatchArgs args = lay_out_patches (median);
+  const gsize         pixels =
+      (gsize) args.width * (gsize) gpuf_round_up (args.height, GPUF_MEDIAN_PICK_HEIGHT);
+  const gsize blocks =
       (gsize) (args.width / GPUF_MEDIAN_STRIP) * (gsize) gpuf_div_up (args.height, args.run);
   const gsize n_patches = (gsize) gpuf_div_up (dst->width, args.width) *
                           (gsize) gpuf_div_up (dst->height, args.height) *

@@ -1,3 +1,16 @@
+/* The median, or another percentile, of each colour over a disc or a square, leaving out
+ * transparent pixels. All routes rank integer keys (median.h), so all are exact. median.c picks
+ * one:
+ *
+ *   area up to 81    slice, disc_R or square_R, join    median-planes.cuh
+ *   radius up to 7   slice, masks, join                 median-masks.cuh
+ *   larger, 8 bits   gather, slide                      median-patches.cuh
+ *   larger, deeper   gather, sort, slide, pick          median-patches.cuh, median-sort.cuh
+ *
+ * None sorts a window. The first two find a result bit by bit, 32 rows or samples to a word, and
+ * the others slide a histogram, which changes only along the window's edge.
+ */
+
 #include "gpu/filters/median/median-masks.cuh"
 #include "gpu/filters/median/median-patches.cuh"
 #include "gpu/filters/median/median-planes.cuh"
@@ -11,6 +24,7 @@
   ANY_TYPE (type)                                                                                  \
   GPUF_KERNEL (pick_##type, GpufMedianPatchArgs, 1, 4, pick_result<GPUF_TYPE_##type>)
 
+/* A thread keeps a register for each sample of its window, so fewer blocks fit as that grows. */
 #define WINDOW(shape, radius, is_square, area)                                                     \
   GPUF_KERNEL (shape##_##radius, GpufMedianPlanesArgs, 1,                                          \
                area < 16   ? 4                                                                     \

@@ -8,7 +8,7 @@
 
 #define GPUF_MEDIAN_MAX_RADIUS 100
 
-/* As many as fit, when a window's size multiplies them. */
+/* The percentile's precision: as many bits as fit in 64 once a window's area multiplies it. */
 #define GPUF_MEDIAN_FRACTION_BITS 47
 
 typedef struct
@@ -77,7 +77,7 @@ gpuf_median_result (GpufType type, uint32_t threshold, uint32_t original, uint32
   change = gpuf_bits_float (type == GPUF_TYPE_HALF ? gpuf_half_to_float_bits (found) : found) -
            gpuf_bits_float (type == GPUF_TYPE_HALF ? gpuf_half_to_float_bits (original) : original);
 
-  /* A GPU takes the smallest changes for none, so without a threshold it is not asked. */
+  /* A GPU flushes a denormal change to zero, so a threshold of zero must skip the comparison. */
   return (threshold != 0) & (fabsf (change) <= gpuf_bits_float (threshold)) ? original : found;
 }
 
