@@ -1,3 +1,9 @@
+/* One iteration of the bilateral filter (bilateral.h has the weights). A thread converts a block
+ * and its halo to planes of floats once, then makes a vector of adjacent pixels at a time, so every
+ * tap is plain vector loads with no test for an edge. The spatial exponents come from a table, and
+ * a row's share of the weight is applied once, to that row's sums.
+ */
+
 #include "gpu/core/simd.h"
 #include "gpu/primitives/pixels/rows.h"
 
@@ -8,7 +14,7 @@ typedef struct
   const GpufBilateralArgs *args;
   gsize                    pitch;
   gfloat spatial[2 * GPUF_BILATERAL_MAX_RADIUS + 1]; /* the exponent for each offset */
-  gfloat of_row[2 * GPUF_BILATERAL_MAX_RADIUS + 1];  /* and its power */
+  gfloat of_row[2 * GPUF_BILATERAL_MAX_RADIUS + 1];  /* 2 to that power */
 } Plan;
 
 /* Sums differences from the centre, which keeps a flat area exactly flat. A row is summed on its
@@ -84,8 +90,9 @@ filter_row (GpufFormat format, bool manhattan, const Plan *plan, const gfloat *m
                    (GpufPlanes){ pixels.samples + x, pixels.pitch });
 }
 
-/* A hidden colour gets no weight, but that alone would not hide a NaN. Nor does one whose
- * alpha has overshot below zero. */
+/* Clears hidden pixels, as a NaN times a weight of zero is still NaN. Alpha that has overshot below
+ * zero counts as hidden.
+ */
 static void
 clear_hidden (GpufPlanes row, gint channels, gint count)
 {

@@ -1,11 +1,26 @@
-/* A block stages its pixels in shared memory. Each thread makes several results, one below another,
- * and slides down each column of the window, so that one load serves all of them.
+/* One iteration of the bilateral filter. Each pixel becomes a mean of its window, with the weights
+ *
+ *   alpha * 2 ^ (spatial * offset² + range * colour difference²)
+ *
+ * A block makes 32 columns by 32 to 96 rows, from a copy of them and their halo in shared memory. A
+ * lane takes a column and a warp kRows rows, so a thread makes kRows pixels, one below another. It
+ * slides down each column of the window with kRows neighbours in registers:
+ *
+ *                  tap 0   tap 1   tap 2
+ *   result 0         a       b       c       Each tap loads and unpacks one new neighbour,
+ *   result 1         b       c       d       and works out one spatial exponent, for all of
+ *   result 2         c       d       e       the thread's results.
+ *
+ * The loops are written once, for two kinds of pixel: Bytes, for 8 bits up to radius 24, and
+ * Floats.
  */
 
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/bilateral/bilateral.h"
 
-/* A product with denormals, which the build otherwise flushes to zero. They cost a GPU nothing. */
+/* A multiply-add that keeps denormals, which the build otherwise flushes to zero. A GPU handles
+ * them at full speed.
+ */
 static GPUF_DEVICE float
 fma_with_denormals (float a, float b, float c)
 {
@@ -17,7 +32,7 @@ fma_with_denormals (float a, float b, float c)
 #endif
 }
 
-/* Of a word whose top byte is zero. */
+/* Adds the squares of the bytes of a word whose top byte is zero. */
 static GPUF_DEVICE uint32_t
 add_squared_bytes (uint32_t bytes, uint32_t sum)
 {
@@ -29,27 +44,60 @@ add_squared_bytes (uint32_t bytes, uint32_t sum)
 #endif
 }
 
+/* The bits of the float 2^23, whose last bit is worth 1. Adding an integer n < 2^23 to them gives
+ * the float 2^23 + n, with no conversion instruction.
+ */
+constexpr int kTwoTo23Bits = 0x4b000000;
+
+static GPUF_DEVICE float
+top_byte_as_float (uint32_t word)
+{
+  constexpr uint32_t kTopByteIntoMantissa = 0x7443;
+
+  return __uint_as_float (__byte_perm (word, kTwoTo23Bits, kTopByteIntoMantissa)) -
+         __uint_as_float (kTwoTo23Bits);
+}
+
+static GPUF_DEVICE uint32_t
+get_byte (uint32_t word, int index)
+{
+  constexpr uint32_t kByteZeroAlone = 0x4440;
+
+  return __byte_perm (word, 0, kByteZeroAlone + index);
+}
+
 /* 8-bit pixels, packed in a word with alpha on top. Two instructions give a colour distance, and
- * none converts a colour: the bits of a whole number under 2^24, read as a float, are that number
- * times 2^-149, for which weights that are 2^100 too large make up.
+ * none converts a colour: the bits of an integer under 2^24, read as a float, are that integer
+ * times 2^-149. Weights are made 2^100 too large, so that their products with those keep their
+ * precision:
+ *
+ *   sum of weights            2^100 times the true one
+ *   sum of weighted colours   2^100 * 2^-149 = 2^-49 times the true one
  */
 template <int kChannels, bool kManhattan, bool kFolded = false>
 struct Bytes
 {
-  static constexpr int   kRows    = GPUF_BILATERAL_BYTES_ROWS (kChannels) * GPUF_WARP / GPUF_BLOCK;
-  static constexpr int   kSpan    = 2 * GPUF_BILATERAL_BYTES_RADIUS + 1;
-  static constexpr int   kColors  = kChannels < 3 ? 1 : 3;
-  static constexpr bool  kAlpha   = kChannels % 2 == 0;
-  static constexpr bool  kInParts = false;
-  static constexpr float kBoost   = 100.0f;
-  static constexpr int   kWhole   = 0x4b000000; /* 2^23, whose last bit is worth 1 */
+  static constexpr int  kRows    = GPUF_BILATERAL_BYTES_ROWS (kChannels) * GPUF_WARP / GPUF_BLOCK;
+  static constexpr int  kSpan    = 2 * GPUF_BILATERAL_BYTES_RADIUS + 1;
+  static constexpr int  kColors  = kChannels < 3 ? 1 : 3;
+  static constexpr bool kAlpha   = kChannels % 2 == 0;
+  static constexpr bool kInParts = false;
+
+  static constexpr float kBoost           = 100.0f; /* added to each weight's exponent */
+  static constexpr float kUndoWeightScale = 0x1p-100f;
+  static constexpr float kUndoColorScale  = 0x1p49f;
 
   typedef uint32_t Staged;
 
-  uint32_t packed;
-  uint32_t colors[kColors]; /* premultiplied; or without alpha, each with those below it */
+  uint32_t packed; /* the colours alone */
+
+  /* Premultiplied. Without alpha, colour c is bytes 0 to c of the word, and store () subtracts the
+   * lower bytes' sum.
+   */
+  uint32_t colors[kColors];
   float    alpha;
 
+  /* A thread copies four pixels at a time. Multiplying by per_quad avoids an integer division. */
   template <int kPitch>
   static GPUF_DEVICE void stage (const GpufTile &tile, const GpufRect &rect,
                                  Staged (*staged)[kPitch])
@@ -88,13 +136,12 @@ struct Bytes
   GPUF_DEVICE void take (Staged word)
   {
     packed = kAlpha ? word & 0xffffff : word;
-    alpha = kAlpha ? __uint_as_float (__byte_perm (word, kWhole, 0x7443)) - __uint_as_float (kWhole)
-                   : 1.0f;
+    alpha  = kAlpha ? top_byte_as_float (word) : 1.0f;
 
     GPUF_UNROLL
     for (int c = 0; c < kColors; c++)
       if (kAlpha)
-        colors[c] = __byte_perm (word, 0, 0x4440 + c) * (word >> 24);
+        colors[c] = get_byte (word, c) * (word >> 24);
       else
         colors[c] = c == kColors - 1 ? word : word & 0xffffff >> 8 * (2 - c);
   }
@@ -105,7 +152,7 @@ struct Bytes
    */
   static GPUF_DEVICE float prepare (float spatial, float range)
   {
-    return kFolded ? fmaf (-range, __uint_as_float (kWhole), spatial) : spatial;
+    return kFolded ? fmaf (-range, __uint_as_float (kTwoTo23Bits), spatial) : spatial;
   }
 
   GPUF_DEVICE void weigh (const Bytes &centre, float range, float spatial, float *sums) const
@@ -117,18 +164,18 @@ struct Bytes
         const uint32_t apart =
             kManhattan ? __vsadu4 (packed, centre.packed) : packed - centre.packed;
 
-        squared = apart * apart + kWhole;
+        squared = apart * apart + kTwoTo23Bits;
       }
     else
       {
         const uint32_t apart = __vabsdiffu4 (packed, centre.packed);
 
-        squared = add_squared_bytes (apart, kWhole);
+        squared = add_squared_bytes (apart, kTwoTo23Bits);
       }
 
-    const float distance =
-        kFolded ? __uint_as_float (squared) : __uint_as_float (squared) - __uint_as_float (kWhole);
-    const float weight = exp2f (fmaf (distance, range, spatial));
+    const float distance = kFolded ? __uint_as_float (squared)
+                                   : __uint_as_float (squared) - __uint_as_float (kTwoTo23Bits);
+    const float weight   = exp2f (fmaf (distance, range, spatial));
 
     sums[kColors] = fmaf (weight, alpha, sums[kColors]);
     GPUF_UNROLL
@@ -139,8 +186,8 @@ struct Bytes
   static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,
                                  Staged original)
   {
-    const float total   = sums[kColors] * 0x1p-100f;
-    const float scale   = 0x1p49f / total;
+    const float total   = sums[kColors] * kUndoWeightScale;
+    const float scale   = kUndoColorScale / total;
     const bool  changes = ! kAlpha || total > GPUF_BILATERAL_LEAST_WEIGHT;
 
     GpufPixel<GPUF_TYPE_U8, kChannels> pixel;
@@ -161,8 +208,8 @@ struct Bytes
   }
 };
 
-/* Any pixels, as floats, with a large window taken in parts. These sum differences from the centre,
- * which keeps a flat area exactly flat.
+/* Any pixels, as floats. A window wider than kSpan does not fit in shared memory, and is taken in
+ * square parts. The sums are of differences from the centre, which keeps a flat area exactly flat.
  */
 template <int kChannels, bool kManhattan>
 struct Floats
@@ -207,7 +254,7 @@ struct Floats
             const Staged own =
                 load (tile.src.format.type, gpuf_source_row (&tile, rect.y + y), column);
 
-            /* No weight would not be enough to hide a NaN. Alpha may have overshot below zero. */
+            /* Clear a hidden pixel, as a NaN times zero is still NaN. Alpha may be negative. */
             staged[y][x] =
                 gpuf_has_alpha (kChannels) && own.samples[kChannels - 1] <= 0.0f ? Staged{} : own;
           }
@@ -260,13 +307,13 @@ struct Floats
   static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,
                                  Staged original)
   {
-    const float all   = kColors == 1 ? sums[0] : sums[0] + sums[1] + sums[kColors - 1];
-    const bool  sound = sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT && fabsf (all) < INFINITY;
+    const float all      = kColors == 1 ? sums[0] : sums[0] + sums[1] + sums[kColors - 1];
+    const bool  is_valid = sums[kColors] > GPUF_BILATERAL_LEAST_WEIGHT && fabsf (all) < INFINITY;
 
     GPUF_UNROLL
     for (int c = 0; c < kChannels; c++)
       {
-        const bool changes = c < kColors && sound;
+        const bool changes = c < kColors && is_valid;
 
         gpuf_put_sample (dst.format.type, gpuf_row (&dst, y), x * kChannels + c,
                          changes ? original.samples[c] + sums[c] / sums[kColors]
@@ -275,7 +322,9 @@ struct Floats
   }
 };
 
-/* Adds `count` taps of one column. The registers take turns, so that none is ever moved. */
+/* Adds `count` taps of the window's column dx, from row dy down. `pixels` is a ring, and the loop
+ * is unrolled by its length, so that no register is ever moved.
+ */
 template <class Pixel, int kPitch>
 static GPUF_DEVICE void
 slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column, int dx, int dy,
@@ -283,6 +332,7 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
 {
   constexpr int kRows = Pixel::kRows;
 
+  /* The spatial exponent is of_column - offset², where offset is a tap's dy times unit. */
   const float of_column = fmaf (args.spatial, (float) (dx * dx), Pixel::kBoost);
   const float unit      = sqrtf (-args.spatial);
   float       offset    = (float) dy * unit;
@@ -305,7 +355,7 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
           for (int i = 0; i < kRows; i++)
             pixels[(turn + i) % kRows].weigh (centres[i], args.range, spatial, sums[i]);
 
-          /* A whole column has an odd number of taps. */
+          /* A whole column has an odd number of taps, so it can only end on an even turn. */
           if ((Pixel::kInParts || turn % 2 == 0) && count == turn + 1)
             return;
           offset += unit;
@@ -347,6 +397,7 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
                                 &staged[warp * kRows + i + inset][lane + inset]);
   };
 
+  /* Once for each part of the window; Bytes has only one. */
   int first_y = -radius, first_x = -radius;
   do
     {
