@@ -1,10 +1,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/method.h"
+#include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
 #include "gpu/primitives/pixels/map.h"
 #include "gpu/primitives/window/window.h"
-
-#include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
 
 enum
 {
@@ -96,8 +95,9 @@ threshold_luma (GpufRun *run, const GpufTile *tile, gconstpointer data)
   const Method        method   = (Method) gpuf_integer (settings, METHOD);
   const gfloat        k        = (gfloat) gpuf_number (settings, K);
 
-  WindowArgs args = {
-    .window       = gpuf_window (tile, get_reach (settings), WINDOW_MOMENTS, TRUE),
+  GpufAdaptiveThresholdArgs args = {
+    .window       = gpuf_window (tile, get_reach (settings),
+                                 GPUF_WINDOW_HAS_MOMENTS (GPUF_ADAPTIVE_THRESHOLD_WINDOW), TRUE),
     .of_mean      = method == SAUVOLA ? 1.0f - k : 1.0f,
     .of_both      = method == SAUVOLA ? 2.0f * k / gpuf_white (type) : 0.0f,
     .of_deviation = method == NIBLACK ? -k : 0.0f,

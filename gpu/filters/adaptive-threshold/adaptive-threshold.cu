@@ -1,4 +1,6 @@
 #include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
+
+#define WINDOW_FILTER GPUF_ADAPTIVE_THRESHOLD_WINDOW
 #include "gpu/primitives/window/window.cuh"
 
 WINDOW_SCAN_KERNELS (U8, 1)

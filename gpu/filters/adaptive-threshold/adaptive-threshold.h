@@ -11,13 +11,15 @@ typedef struct
   float      of_deviation;
   float      offset;
   bool       invert;
-} WindowArgs;
+} GpufAdaptiveThresholdArgs;
 
-#define WINDOW_MOMENTS true
-#define WINDOW_GRAY_ONLY
+#define GPUF_ADAPTIVE_THRESHOLD_WINDOW(X)                                                          \
+  X (GPUF_SUM_LUMA_MOMENTS, GpufAdaptiveThresholdArgs, gpuf_adaptive_threshold_finish,             \
+     gpuf_adaptive_threshold_finish_float)
 
 GPUF_INLINE bool
-is_white (const WindowArgs *args, GpufMoments moments, float luma)
+gpuf_adaptive_threshold_is_white (const GpufAdaptiveThresholdArgs *args, GpufMoments moments,
+                                  float luma)
 {
   const float deviation = sqrtf (moments.variance);
   const float threshold =
@@ -27,25 +29,31 @@ is_white (const WindowArgs *args, GpufMoments moments, float luma)
 }
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_adaptive_threshold_finish (GpufFormat format, bool wide, const GpufAdaptiveThresholdArgs *args,
+                                const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const GpufMoments moments = gpuf_get_moments (format, wide, &args->window, sums[0], sums[1]);
 
-  result[0] = is_white (args, moments, gpuf_get_sample (format.type, original, 0))
-                  ? (uint32_t) gpuf_white (format.type)
-                  : 0;
+  result[0] =
+      gpuf_adaptive_threshold_is_white (args, moments, gpuf_get_sample (format.type, original, 0))
+          ? (uint32_t) gpuf_white (format.type)
+          : 0;
 }
 
 GPUF_INLINE void
-window_finish_float (int channels, const WindowArgs *args, const GpufMoments *moments,
-                     const float *original, float *result)
+gpuf_adaptive_threshold_finish_float (int channels, const GpufAdaptiveThresholdArgs *args,
+                                      const GpufMoments *moments, const float *original,
+                                      float *result)
 {
   (void) channels;
 
-  result[0] = is_white (args, moments[0], gpuf_limit_for_variance (original[0])) ? 1.0f : 0.0f;
+  result[0] =
+      gpuf_adaptive_threshold_is_white (args, moments[0], gpuf_limit_for_variance (original[0]))
+          ? 1.0f
+          : 0.0f;
 }
 
 #ifdef GPUF_CPU_DECLARE
-GPUF_CPU_DECLARE (gpuf_adaptive_threshold_cpu, (GpufRun * run, const WindowArgs *args));
+GPUF_CPU_DECLARE (gpuf_adaptive_threshold_cpu,
+                  (GpufRun * run, const GpufAdaptiveThresholdArgs *args));
 #endif

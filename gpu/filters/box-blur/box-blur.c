@@ -1,9 +1,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/method.h"
-#include "gpu/primitives/window/window.h"
-
 #include "gpu/filters/box-blur/box-blur.h"
+#include "gpu/primitives/window/window.h"
 
 enum
 {
@@ -31,7 +30,8 @@ get_reach (const GpufSettings *settings)
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
-  WindowArgs args = { gpuf_window (tile, get_reach (settings), WINDOW_MOMENTS, FALSE) };
+  GpufBoxBlurArgs args = { gpuf_window (tile, get_reach (settings),
+                                        GPUF_WINDOW_HAS_MOMENTS (GPUF_BOX_BLUR_WINDOW), FALSE) };
 
   GPUF_WINDOW_RUN (run, "box-blur", gpuf_box_blur_cpu, &args);
 }

@@ -1,4 +1,6 @@
 #include "gpu/filters/box-blur/box-blur.h"
+
+#define WINDOW_FILTER GPUF_BOX_BLUR_WINDOW
 #include "gpu/primitives/window/window.cuh"
 
 GPUF_EACH_INTEGER_FORMAT (WINDOW_SCAN_KERNELS)

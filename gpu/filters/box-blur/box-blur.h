@@ -5,13 +5,14 @@
 typedef struct
 {
   GpufWindow window;
-} WindowArgs;
+} GpufBoxBlurArgs;
 
-#define WINDOW_MOMENTS false
+#define GPUF_BOX_BLUR_WINDOW(X)                                                                    \
+  X (GPUF_SUM_PIXELS, GpufBoxBlurArgs, gpuf_box_blur_finish, gpuf_box_blur_finish_float)
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_box_blur_finish (GpufFormat format, bool wide, const GpufBoxBlurArgs *args,
+                      const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const int last = format.channels - 1;
 
@@ -44,8 +45,8 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
 }
 
 GPUF_INLINE void
-window_finish_float (int channels, const WindowArgs *args, const GpufMoments *moments,
-                     const float *original, float *result)
+gpuf_box_blur_finish_float (int channels, const GpufBoxBlurArgs *args, const GpufMoments *moments,
+                            const float *original, float *result)
 {
   const float weight = moments[channels - 1].mean;
 
@@ -64,5 +65,5 @@ window_finish_float (int channels, const WindowArgs *args, const GpufMoments *mo
 }
 
 #ifdef GPUF_CPU_DECLARE
-GPUF_CPU_DECLARE (gpuf_box_blur_cpu, (GpufRun * run, const WindowArgs *args));
+GPUF_CPU_DECLARE (gpuf_box_blur_cpu, (GpufRun * run, const GpufBoxBlurArgs *args));
 #endif

@@ -1,9 +1,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/method.h"
-#include "gpu/primitives/window/window.h"
-
 #include "gpu/filters/local-statistics/local-statistics.h"
+#include "gpu/primitives/window/window.h"
 
 enum
 {
@@ -66,8 +65,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
   const GpufFormat format = tile->src.format;
 
-  WindowArgs args = {
-    .window    = gpuf_window (tile, get_reach (settings), WINDOW_MOMENTS,
+  GpufLocalStatisticsArgs args = {
+    .window    = gpuf_window (tile, get_reach (settings),
+                              GPUF_WINDOW_HAS_MOMENTS (GPUF_LOCAL_STATISTICS_WINDOW),
                               measures_spread (settings, format)),
     .statistic = (GpufStatistic) gpuf_integer (settings, STATISTIC),
     .gain      = (gfloat) gpuf_number (settings, GAIN),

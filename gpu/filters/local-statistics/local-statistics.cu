@@ -1,4 +1,6 @@
 #include "gpu/filters/local-statistics/local-statistics.h"
+
+#define WINDOW_FILTER GPUF_LOCAL_STATISTICS_WINDOW
 #include "gpu/primitives/window/window.cuh"
 
 GPUF_EACH_INTEGER_FORMAT (WINDOW_SCAN_KERNELS)

@@ -14,12 +14,14 @@ typedef struct
   GpufWindow    window;
   GpufStatistic statistic;
   float         gain;
-} WindowArgs;
+} GpufLocalStatisticsArgs;
 
-#define WINDOW_MOMENTS true
+#define GPUF_LOCAL_STATISTICS_WINDOW(X)                                                            \
+  X (GPUF_SUM_MOMENTS, GpufLocalStatisticsArgs, gpuf_local_statistics_finish,                      \
+     gpuf_local_statistics_finish_float)
 
 GPUF_INLINE float
-choose_statistic (const WindowArgs *args, GpufMoments moments)
+gpuf_choose_statistic (const GpufLocalStatisticsArgs *args, GpufMoments moments)
 {
   const float spread = gpuf_select (args->statistic == GPUF_STATISTIC_DEVIATION,
                                     sqrtf (moments.variance), moments.variance);
@@ -28,8 +30,8 @@ choose_statistic (const WindowArgs *args, GpufMoments moments)
 }
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_local_statistics_finish (GpufFormat format, bool wide, const GpufLocalStatisticsArgs *args,
+                              const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const int colors = gpuf_colors (format.channels);
 
@@ -39,7 +41,7 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
       const GpufMoments moments =
           gpuf_get_moments (format, wide, &args->window, sums[c], sums[colors + c]);
 
-      result[c] = gpuf_encode (format.type, choose_statistic (args, moments));
+      result[c] = gpuf_encode (format.type, gpuf_choose_statistic (args, moments));
     }
 
   if (gpuf_has_alpha (format.channels))
@@ -47,8 +49,9 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
 }
 
 GPUF_INLINE void
-window_finish_float (int channels, const WindowArgs *args, const GpufMoments *moments,
-                     const float *original, float *result)
+gpuf_local_statistics_finish_float (int channels, const GpufLocalStatisticsArgs *args,
+                                    const GpufMoments *moments, const float *original,
+                                    float *result)
 {
   GPUF_UNROLL
   for (int c = 0; c < gpuf_colors (channels); c++)
@@ -56,7 +59,7 @@ window_finish_float (int channels, const WindowArgs *args, const GpufMoments *mo
       GpufMoments own = moments[c];
 
       own.mean  = gpuf_settle (own.mean, original[c]);
-      result[c] = choose_statistic (args, own);
+      result[c] = gpuf_choose_statistic (args, own);
     }
 
   if (gpuf_has_alpha (channels))
@@ -64,5 +67,5 @@ window_finish_float (int channels, const WindowArgs *args, const GpufMoments *mo
 }
 
 #ifdef GPUF_CPU_DECLARE
-GPUF_CPU_DECLARE (gpuf_local_statistics_cpu, (GpufRun * run, const WindowArgs *args));
+GPUF_CPU_DECLARE (gpuf_local_statistics_cpu, (GpufRun * run, const GpufLocalStatisticsArgs *args));
 #endif

@@ -1,4 +1,6 @@
 #include "gpu/primitives/guided/guided-blend.h"
+
+#define WINDOW_FILTER GPUF_GUIDED_BLEND_WINDOW
 #include "gpu/primitives/window/window.cuh"
 
 GPUF_EACH_INTEGER_FORMAT (WINDOW_SCAN_KERNELS)

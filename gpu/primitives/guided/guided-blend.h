@@ -4,13 +4,12 @@
 
 #include "gpu/primitives/guided/guided-lines.h"
 
-#define WINDOW_TERM_BITS      GPUF_LINE_BITS
-#define WINDOW_TERM           blend_term
-#define WINDOW_SRC_TYPE(type) GPUF_TYPE_U32
-#define WINDOW_DST_TYPE(type) (type)
+#define GPUF_GUIDED_BLEND_WINDOW(X)                                                                \
+  X (GPUF_SUM_OWN_TERMS, GpufGuidedArgs, gpuf_guided_blend_finish, gpuf_guided_blend_term,         \
+     GPUF_GUIDED_TERMS, GPUF_LINE_BITS, GPUF_LINE_TYPE, GPUF_LAYER_TYPE)
 
 GPUF_INLINE uint64_t
-blend_term (GpufFormat format, const uint32_t *lines, int k)
+gpuf_guided_blend_term (GpufFormat format, const uint32_t *lines, int k)
 {
   const int      colors = gpuf_colors (format.channels);
   const uint32_t line   = lines[k % colors];
@@ -22,8 +21,8 @@ blend_term (GpufFormat format, const uint32_t *lines, int k)
 }
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_guided_blend_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args,
+                          const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const int      colors = gpuf_colors (format.channels);
   const uint32_t weight = gpuf_total_weight (format.channels, args, sums);

@@ -4,13 +4,12 @@
 
 #include "gpu/primitives/guided/guided-lines.h"
 
-#define WINDOW_TERM_BITS      GPUF_FIT_BITS
-#define WINDOW_TERM           fit_term
-#define WINDOW_SRC_TYPE(type) (type)
-#define WINDOW_DST_TYPE(type) GPUF_TYPE_U32
+#define GPUF_GUIDED_FIT_WINDOW(X)                                                                  \
+  X (GPUF_SUM_OWN_TERMS, GpufGuidedArgs, gpuf_guided_fit_finish, gpuf_guided_fit_term,             \
+     GPUF_GUIDED_TERMS, GPUF_FIT_BITS, GPUF_LAYER_TYPE, GPUF_LINE_TYPE)
 
 GPUF_INLINE uint64_t
-fit_term (GpufFormat format, const uint32_t *pixel, int k)
+gpuf_guided_fit_term (GpufFormat format, const uint32_t *pixel, int k)
 {
   const int      colors   = gpuf_colors (format.channels);
   const uint32_t weight   = gpuf_weight_of (format.channels, pixel);
@@ -26,8 +25,8 @@ fit_term (GpufFormat format, const uint32_t *pixel, int k)
 }
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_guided_fit_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args,
+                        const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const int      colors     = gpuf_colors (format.channels);
   const uint32_t weight     = gpuf_total_weight (format.channels, args, sums);

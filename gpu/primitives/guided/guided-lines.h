@@ -12,11 +12,14 @@ typedef struct
   GpufWindow  window;
   float       epsilon;
   GpufSharpen sharpen;
-} WindowArgs;
+} GpufGuidedArgs;
 
 /* Two for each colour, then alpha. */
-#define WINDOW_TERMS(channels) (((channels) < 3 ? 2 : 6) + ((channels) % 2 == 0))
-#define WINDOW_WEIGHTED        true
+#define GPUF_GUIDED_TERMS(channels) (((channels) < 3 ? 2 : 6) + ((channels) % 2 == 0))
+
+/* The type of the samples that a stage reads or writes, given that of the layer. */
+#define GPUF_LAYER_TYPE(type) (type)
+#define GPUF_LINE_TYPE(type)  GPUF_TYPE_U32
 
 #define GPUF_SAMPLE_BITS(type)          ((type) == GPUF_TYPE_U8 ? 8 : 16)
 #define GPUF_ALPHA_BITS(type, channels) ((channels) % 2 == 0 ? GPUF_SAMPLE_BITS (type) : 0)
@@ -32,19 +35,19 @@ gpuf_weight_of (int channels, const uint32_t *pixel)
 
 /* The plan keeps it under 2^31. */
 GPUF_INLINE uint32_t
-gpuf_total_weight (int channels, const WindowArgs *args, const uint64_t *sums)
+gpuf_total_weight (int channels, const GpufGuidedArgs *args, const uint64_t *sums)
 {
-  return gpuf_has_alpha (channels) ? (uint32_t) sums[WINDOW_TERMS (channels) - 1]
+  return gpuf_has_alpha (channels) ? (uint32_t) sums[GPUF_GUIDED_TERMS (channels) - 1]
                                    : args->window.area;
 }
 
 GPUF_INLINE float
-gpuf_per_weight (int channels, const WindowArgs *args, uint32_t weight)
+gpuf_per_weight (int channels, const GpufGuidedArgs *args, uint32_t weight)
 {
   return gpuf_has_alpha (channels) ? 1.0f / (float) (int32_t) weight : args->window.per_area;
 }
 
 #ifdef GPUF_CPU_DECLARE
-GPUF_CPU_DECLARE (gpuf_guided_fit_cpu, (GpufRun * run, const WindowArgs *args));
-GPUF_CPU_DECLARE (gpuf_guided_blend_cpu, (GpufRun * run, const WindowArgs *args));
+GPUF_CPU_DECLARE (gpuf_guided_fit_cpu, (GpufRun * run, const GpufGuidedArgs *args));
+GPUF_CPU_DECLARE (gpuf_guided_blend_cpu, (GpufRun * run, const GpufGuidedArgs *args));
 #endif

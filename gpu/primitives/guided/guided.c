@@ -1,8 +1,7 @@
 #include "gpu/primitives/guided/guided.h"
+#include "gpu/primitives/guided/guided-lines.h"
 #include "gpu/primitives/guided/guided-merge.h"
 #include "gpu/primitives/window/window.h"
-
-#include "gpu/primitives/guided/guided-lines.h"
 
 static gboolean
 fits_integers (GpufFormat format, const GpufGuided *guided)
@@ -19,7 +18,7 @@ make_window (const GpufTile *tile, const GpufImage *originals, gint radius, gint
   GpufWindow window = gpuf_window (tile, radius, FALSE, FALSE);
 
   window.originals = *originals;
-  window.terms     = WINDOW_TERMS (originals->format.channels);
+  window.terms     = GPUF_GUIDED_TERMS (originals->format.channels);
   window.term_bits = term_bits;
 
   return window;
@@ -37,12 +36,12 @@ sum_integers (GpufRun *run, const GpufTile *tile, const GpufGuided *guided)
   const GpufTile   first     = gpuf_tile_with_target (tile, &lines, &needed);
   const GpufTile   second    = gpuf_tile_with_source (tile, &lines, &needed);
 
-  WindowArgs fit = {
+  GpufGuidedArgs fit = {
     .window  = make_window (&first, &tile->src, guided->radius,
                             GPUF_FIT_BITS (format.type, format.channels)),
     .epsilon = (gfloat) (deviation * deviation),
   };
-  WindowArgs blend = {
+  GpufGuidedArgs blend = {
     .window  = make_window (&second, &originals, guided->radius,
                             GPUF_LINE_BITS (format.type, format.channels)),
     .sharpen = guided->sharpen,

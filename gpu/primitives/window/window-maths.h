@@ -1,19 +1,25 @@
 /* Sums over a square window, at a cost that does not grow with its size.
  *
  * Integer pixels get exact integer sums. Floats cannot have running sums, which subtract and so
- * would spread a NaN or a huge value's rounding beyond the window. See window-march.h for the
- * CPU, and slide-layout.h for the GPU.
+ * would spread a NaN or a huge value's rounding beyond the window. See window-march.h for the CPU,
+ * and slide-layout.h for the GPU.
  *
- * A window filter is a header that defines the following, and is then compiled with window.cuh and
- * with window-template.h:
+ * A window filter's header describes it in one macro:
  *
- *   WindowArgs            a struct that starts with a GpufWindow named window
- *   WINDOW_MOMENTS        whether integer pixels are summed as moments
- *   window_finish         an integer pixel from its sums
- *   window_finish_float   a float pixel from its means and variances
+ *   #define GPUF_NAME_WINDOW(X) X (sums, Args, finish, finish_float)
  *
- * One that takes only integers may define all that window-terms.h does, in place of WINDOW_MOMENTS
- * and window_finish_float.
+ *   sums           what is summed: a GPUF_SUM_ constant
+ *   Args           a struct that starts with a GpufWindow named window
+ *   finish         makes an integer pixel from its sums
+ *   finish_float   makes a float pixel from its means and variances
+ *
+ * Its .cu and -cpu.c files define WINDOW_FILTER as GPUF_NAME_WINDOW, and then include window.cuh
+ * and window-template.h. With GPUF_SUM_OWN_TERMS, these take the place of finish_float:
+ *
+ *   term (format, pixel, k)   the integer that a pixel adds to sum k
+ *   TERMS (channels)          how many sums there are
+ *   BITS (type, channels)     the bits in the largest term
+ *   SRC (type), DST (type)    the types that are read and written, given that of the layer
  */
 
 #pragma once
@@ -21,6 +27,15 @@
 #include "gpu/core/sample.h"
 #include "gpu/primitives/passes/scan-layout.h"
 #include "gpu/primitives/passes/slide-layout.h"
+
+/* Macros, so that #if can test them. */
+#define GPUF_SUM_PIXELS       0 /* every channel, premultiplied */
+#define GPUF_SUM_OWN_TERMS    1 /* for integers only; alpha must be a factor of each term */
+#define GPUF_SUM_MOMENTS      2 /* the colours over white, and their squares */
+#define GPUF_SUM_LUMA_MOMENTS 3 /* the same, for a filter that only ever sees one channel */
+
+#define GPUF_WINDOW_PICK_SUMS(sums, ...) sums
+#define GPUF_WINDOW_HAS_MOMENTS(filter)  (filter (GPUF_WINDOW_PICK_SUMS) >= GPUF_SUM_MOMENTS)
 
 typedef struct
 {

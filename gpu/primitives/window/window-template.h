@@ -1,13 +1,11 @@
-/* The CPU loops of a window filter, whose header comes before this one. A filter that only sees
- * luma defines WINDOW_GRAY_ONLY.
- */
+/* The CPU loops of the window filter that WINDOW_FILTER describes; see window-maths.h. */
 
 #pragma once
 
 #include "gpu/primitives/window/window-cpu.h"
 #include "gpu/primitives/window/window-terms.h"
 
-#ifdef WINDOW_GRAY_ONLY
+#if WINDOW_SUMS == GPUF_SUM_LUMA_MOMENTS
 #define WINDOW_FORMAT(format) gpuf_format ((format).type, 1)
 #else
 #define WINDOW_FORMAT(format) (format)
@@ -77,7 +75,7 @@ finish_row (GpufFormat format, bool wide, const WindowArgs *args, gint x, gint y
           sums[k] = wide ? sum : (guint32) sum;
         }
 
-      window_finish (format, wide, args, sums, originals + i * gpuf_format_size (format), result);
+      WINDOW_FINISH (format, wide, args, sums, originals + i * gpuf_format_size (format), result);
       gpuf_put_pixel (stored, row, i, result);
     }
 }
@@ -95,7 +93,7 @@ finish (const GpufWindow *window, gint x, gint y, gint count, GpufSumPlanes pref
     GPUF_SPECIALIZE_INTEGER (format, finish_row, false, &args, x, y, count, prefixes);
 }
 
-#ifdef WINDOW_MOMENTS
+#ifdef WINDOW_FINISH_FLOAT
 GPUF_INLINE void
 finish_float_row (GpufFormat format, const WindowArgs *args, gint x, gint y, gint count,
                   GpufPlanes means)
@@ -118,7 +116,7 @@ finish_float_row (GpufFormat format, const WindowArgs *args, gint x, gint y, gin
           moments[k].variance = gpuf_plane (means, variances + k)[i];
         }
 
-      window_finish_float (format.channels, args, moments, originals + i * format.channels,
+      WINDOW_FINISH_FLOAT (format.channels, args, moments, originals + i * format.channels,
                            row + i * format.channels);
     }
 }

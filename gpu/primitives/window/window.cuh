@@ -127,7 +127,7 @@ struct WindowSignal
         for (int k = 0; k < kTerms; k++)
           own[k] = sums[i][k];
 
-        window_finish (gpuf_format (kType, kChannels), sizeof (Total) == 8, &args, own,
+        WINDOW_FINISH (gpuf_format (kType, kChannels), sizeof (Total) == 8, &args, own,
                        row + column * GpufQuad<kType, kChannels>::kPixelSize, result);
         quad.set_pixel (i, result);
       }
@@ -179,7 +179,7 @@ window_local (const WindowArgs &args, unsigned item)
     }
 }
 
-#ifdef WINDOW_MOMENTS
+#ifdef WINDOW_FINISH_FLOAT
 template <int kChannels>
 static GPUF_DEVICE void
 window_direct (const WindowArgs &args, unsigned item)
@@ -203,7 +203,7 @@ window_direct (const WindowArgs &args, unsigned item)
 
     gpuf_load_floats<GPUF_TYPE_FLOAT, kChannels> (gpuf_row (&tile.src, tile.y + y), tile.x + x,
                                                   original);
-    window_finish_float (kChannels, &args, moments, original, result);
+    WINDOW_FINISH_FLOAT (kChannels, &args, moments, original, result);
     gpuf_store_floats<kChannels> (gpuf_row (&tile.dst, y), x, result);
   };
 
@@ -231,7 +231,7 @@ window_floats (const WindowArgs &args, unsigned item)
         for (int k = 0; k < GPUF_WINDOW_VALUES (WINDOW_MOMENTS, kChannels); k++)
           moments[k] = Kind::get (cell, k);
 
-        window_finish_float (kChannels, &args, moments, original.samples, result);
+        WINDOW_FINISH_FLOAT (kChannels, &args, moments, original.samples, result);
         gpuf_store_floats<kChannels> (gpuf_row (&tile.dst, y), x, result);
       });
 }
