@@ -6,6 +6,16 @@
 
 #include "gpu/core/kernel.cuh"
 
+/* Selectors for __byte_perm (word, fill, selector). Each hex digit picks one byte of the result:
+ * 0 to 3 from word, and 4 to 7 from fill. These put byte i, or 16-bit half i, of word at the
+ * bottom. The rest is fill's lowest byte, but for the top of the _AS_FLOAT ones, which is fill's
+ * own.
+ */
+#define GPUF_SELECT_BYTE(i)           (0x4440 + (i))
+#define GPUF_SELECT_SHORT(i)          ((i) ? 0x4432 : 0x4410)
+#define GPUF_SELECT_BYTE_AS_FLOAT(i)  (0x7440 + (i))
+#define GPUF_SELECT_SHORT_AS_FLOAT(i) ((i) ? 0x7432 : 0x7410)
+
 /* The source columns of a quad, with the border applied. */
 struct GpufQuadColumns
 {
@@ -38,13 +48,14 @@ struct GpufQuad
     const int i = pixel * kChannels + channel;
 
     if (kSampleSize == 1)
-      return __byte_perm (words[i / 4], 0, 0x4440 + i % 4);
+      return __byte_perm (words[i / 4], 0, GPUF_SELECT_BYTE (i % 4));
     if (kSampleSize == 2)
-      return __byte_perm (words[i / 2], 0, i % 2 ? 0x4432 : 0x4410);
+      return __byte_perm (words[i / 2], 0, GPUF_SELECT_SHORT (i % 2));
     return words[i];
   }
 
-  /* Through a float's mantissa, since the conversion instruction is eight times as slow. */
+  /* An integer is placed in GPUF_ROUNDER's mantissa, which avoids the slow conversion instruction.
+   */
   GPUF_DEVICE float get_float (int pixel, int channel) const
   {
     const int i = pixel * kChannels + channel;
@@ -52,11 +63,10 @@ struct GpufQuad
     if (kSampleSize == 4)
       return __uint_as_float (words[i]);
 
-    return __uint_as_float (__byte_perm (words[i / kPerWord], 0x4b000000,
-                                         kSampleSize == 1 ? 0x7440 + i % 4
-                                         : i % 2          ? 0x7432
-                                                          : 0x7410)) -
-           8388608.0f;
+    return __uint_as_float (__byte_perm (words[i / kPerWord], GPUF_ROUNDER_BITS,
+                                         kSampleSize == 1 ? GPUF_SELECT_BYTE_AS_FLOAT (i % 4)
+                                                          : GPUF_SELECT_SHORT_AS_FLOAT (i % 2))) -
+           GPUF_ROUNDER;
   }
 
   GPUF_DEVICE void get_pixel (int pixel, uint32_t *samples) const
@@ -66,7 +76,7 @@ struct GpufQuad
       samples[c] = get (pixel, c);
   }
 
-  /* Once for each sample. */
+  /* Adds to a word that starts as zero, so each sample may be set only once. */
   GPUF_DEVICE void set (int pixel, int channel, uint32_t bits)
   {
     const int i = pixel * kChannels + channel;
@@ -120,7 +130,7 @@ struct GpufQuad
     return quad;
   }
 
-  /* x is a multiple of four. */
+  /* x is a multiple of four. All four pixels are written, even into the row's padding. */
   GPUF_DEVICE void store (const GpufImage &image, int x, int y) const
   {
     uint8_t *to = gpuf_row (&image, y) + x * kPixelSize;
@@ -164,18 +174,18 @@ private:
   /* Reads the aligned words that hold the quad; rows are aligned, so those lie inside the row. */
   GPUF_DEVICE void load_unaligned (const uint8_t *from)
   {
-    const unsigned  skew    = (unsigned) (size_t) from % 4;
-    const uint32_t *aligned = (const uint32_t *) (from - skew);
+    const unsigned  misalignment = (unsigned) (size_t) from % 4;
+    const uint32_t *aligned      = (const uint32_t *) (from - misalignment);
     uint32_t        loaded[kPixelSize + 1];
 
     GPUF_UNROLL
     for (int i = 0; i < kPixelSize; i++)
       loaded[i] = __ldg (aligned + i);
-    loaded[kPixelSize] = skew ? __ldg (aligned + kPixelSize) : 0;
+    loaded[kPixelSize] = misalignment ? __ldg (aligned + kPixelSize) : 0;
 
     GPUF_UNROLL
     for (int i = 0; i < kPixelSize; i++)
-      words[i] = __funnelshift_r (loaded[i], loaded[i + 1], skew * 8);
+      words[i] = __funnelshift_r (loaded[i], loaded[i + 1], misalignment * 8);
   }
 };
 

@@ -6,6 +6,16 @@
 
 #include "gpu/core/image.h"
 
+/* Floats from 2^23 to 2^24 are one apart. Adding 2^23 to a smaller value that is not negative
+ * therefore rounds it, and leaves the whole number in the mantissa, with no conversion instruction.
+ */
+#define GPUF_ROUNDER       0x1p23f
+#define GPUF_ROUNDER_BITS  0x4b000000
+#define GPUF_MANTISSA_MASK 0x7fffff
+
+/* The relative difference that gpuf_settle() puts down to rounding. */
+#define GPUF_SETTLE_TOLERANCE 5e-6f
+
 GPUF_INLINE float
 gpuf_white (GpufType type)
 {
@@ -66,6 +76,14 @@ gpuf_select (bool condition, float yes, float no)
 
   return gpuf_bits_float (gpuf_float_bits (no) ^ (difference & (0u - condition)));
 #endif
+}
+
+/* All ones for +0, and none for a positive value. Compilers would turn a comparison into a branch.
+ */
+GPUF_INLINE uint32_t
+gpuf_mask_if_zero (float value)
+{
+  return (uint32_t) ((int32_t) (gpuf_float_bits (value) - 1) >> 31);
 }
 
 /* A sample as it is stored: an integer's value, or a float's or a half's bits. */
@@ -163,8 +181,9 @@ gpuf_over_white (float color, float alpha)
   return gpuf_premultiply (color, alpha) + (1.0f - alpha);
 }
 
-/* A colour over white, give or take a constant, which gradients do not see. Integers are measured
- * down from white: that is exact where they are opaque, and precise where they are faint.
+/* A "shade" is a colour over white, give or take a constant, which gradients do not see. Integers
+ * are measured down from white: that is exact where they are opaque, and precise where they are
+ * faint.
  */
 GPUF_INLINE float
 gpuf_shade (GpufFormat format, float color, float alpha)
@@ -191,5 +210,5 @@ gpuf_get_shade (GpufFormat format, const uint8_t *row, ptrdiff_t x, int color)
 GPUF_INLINE float
 gpuf_settle (float result, float original)
 {
-  return fabsf (result - original) < 5e-6f * fabsf (original) ? original : result;
+  return fabsf (result - original) < GPUF_SETTLE_TOLERANCE * fabsf (original) ? original : result;
 }

@@ -20,26 +20,25 @@ gpuf_box_blur_finish (GpufFormat format, bool wide, const GpufBoxBlurArgs *args,
   for (int c = 0; c < format.channels; c++)
     if (c == last || ! gpuf_has_alpha (format.channels))
       result[c] = gpuf_divide_sum (wide, false, sums[c], args->window.area,
-                                   gpuf_lean_low (args->window.per_area));
+                                   gpuf_underestimate (args->window.per_area));
 
   if (gpuf_has_alpha (format.channels))
     {
-      const float weight     = gpuf_sum_to_float (wide, sums[last]);
-      const float per_weight = gpuf_lean_low (1.0f) / weight;
-
-      /* All ones where there is no weight. Compilers would turn a comparison into a branch. */
-      const uint32_t clear = (uint32_t) ((int32_t) (gpuf_float_bits (weight) - 1) >> 31);
+      const float    weight      = gpuf_sum_to_float (wide, sums[last]);
+      const float    per_weight  = gpuf_underestimate (1.0f) / weight;
+      const uint32_t transparent = gpuf_mask_if_zero (weight);
 
       GPUF_UNROLL
       for (int c = 0; c < last; c++)
         result[c] =
             gpuf_divide_sum (wide, format.type == GPUF_TYPE_U16, sums[c], sums[last], per_weight);
 
-      if (GPUF_RARELY (clear))
+      /* A wholly transparent window has no mean colour, so the pixel keeps its own. */
+      if (GPUF_RARELY (transparent))
         {
           GPUF_UNROLL
           for (int c = 0; c < last; c++)
-            result[c] ^= (result[c] ^ gpuf_get_bits (format.type, original, c)) & clear;
+            result[c] ^= (result[c] ^ gpuf_get_bits (format.type, original, c)) & transparent;
         }
     }
 }

@@ -41,19 +41,19 @@ mark (const GpufCannyArgs &args, unsigned item)
   __syncthreads ();
 
   /* A thread walks down a column, so that the rows it has read serve again. */
-  constexpr int kWalkers = GPUF_BLOCK / (kWidth + 2);
-  constexpr int kWalk    = (kHeight + 2 + kWalkers - 1) / kWalkers;
+  constexpr int kThreadsPerColumn = GPUF_BLOCK / (kWidth + 2);
+  constexpr int kRowsPerThread    = (kHeight + 2 + kThreadsPerColumn - 1) / kThreadsPerColumn;
 
-  if (threadIdx.x < kWalkers * (kWidth + 2))
+  if (threadIdx.x < kThreadsPerColumn * (kWidth + 2))
     {
       const int  column = 1 + (int) threadIdx.x % (kWidth + 2);
-      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kWalk;
+      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kRowsPerThread;
       const int  y      = tile.y - tile.layer.y + top - 2 + first;
       const bool inside =
           (unsigned) (tile.x - tile.layer.x + left - 2 + column) < (unsigned) tile.layer.width;
 
       GPUF_UNROLL
-      for (int step = 0; step < kWalk; step++)
+      for (int step = 0; step < kRowsPerThread; step++)
         {
           if (first + step > kHeight + 2)
             break;
@@ -86,7 +86,7 @@ mark (const GpufCannyArgs &args, unsigned item)
 
       const int      i        = (first + row + 2) * kPitch + (int) threadIdx.x % kWidth + 2;
       const uint32_t sector   = sectors[i];
-      const int      step     = (int) __byte_perm (kSteps, 0, 0x4440 + sector);
+      const int      step     = (int) __byte_perm (kSteps, 0, GPUF_SELECT_BYTE (sector));
       const float    strength = strengths[i];
       const bool     crest =
           gpuf_canny_is_crest (sector, strengths[i - step], strength, strengths[i + step]);
@@ -120,14 +120,18 @@ paint (const GpufCannyPaintArgs &args, unsigned item)
   const uint32_t bits   = gpuf_canny_get_bits (&args, x * kPixels, y);
   const uint32_t white  = gpuf_encode (kType, gpuf_white (kType));
 
-  /* The product puts a copy of the bits at each sample, shifted so that its own comes first. */
+  /* Multiplying by kSpread lays copies of the bits one less than a sample apart, which brings bit k
+   * to the bottom of sample k. kLowestBits then clears all the others.
+   */
+  constexpr uint32_t kSpreadBytes  = 1 | 1 << 7 | 1 << 14 | 1 << 21;
+  constexpr uint32_t kSpreadShorts = 1 | 1 << 15;
+  constexpr uint32_t kSpread     = kPerWord == 4 ? kSpreadBytes : kPerWord == 2 ? kSpreadShorts : 1;
+  constexpr uint32_t kLowestBits = kPerWord == 4 ? 0x01010101 : 0x00010001;
+
   const auto word = [&] (int i) {
     const uint32_t own = bits >> i * kPerWord & ((1 << kPerWord) - 1);
 
-    return (kPerWord == 4   ? own * 0x204081 & 0x01010101
-            : kPerWord == 2 ? own * 0x8001 & 0x10001
-                            : own) *
-           white;
+    return (kPerWord == 1 ? own : own * kSpread & kLowestBits) * white;
   };
 
   ((uint4 *) gpuf_row (&args.out, y))[x] = make_uint4 (word (0), word (1), word (2), word (3));

@@ -10,8 +10,9 @@
 
 #include "gpu/core/plain.h"
 
-#define GPUF_WORD_BITS     32
-#define GPUF_RUNS_PER_WORD 16
+#define GPUF_WORD_BITS       32
+#define GPUF_RUNS_PER_WORD   16
+#define GPUF_RIGHTMOST_PIXEL 0x80000000u
 
 typedef enum
 {
@@ -70,17 +71,18 @@ gpuf_get_word (const GpufHysteresisArgs *args, int x, int y)
   return word;
 }
 
-/* The run that holds the lowest of some candidates. Few words have many runs, so all the words'
- * first nodes lie together, then their second ones.
+/* The run that holds the lowest set bit of `some`, a subset of the word's candidates. Few words
+ * have many runs, so all the words' first nodes lie together, then their second ones.
  */
 GPUF_INLINE GpufWordRun
 gpuf_get_run (const GpufHysteresisArgs *args, GpufWord word, uint32_t some)
 {
   const uint32_t starts = word.candidates & ~(word.candidates << 1) & (some ^ (some - 1));
-  const uint32_t start  = 0x80000000u >> gpuf_leading_zeros (starts);
+  const uint32_t start  = GPUF_RIGHTMOST_PIXEL >> gpuf_leading_zeros (starts);
   const uint32_t words  = (uint32_t) args->candidates.width * (uint32_t) args->candidates.height;
   GpufWordRun    run;
 
+  /* Adding the first bit carries through the run, and so flips all of it. */
   run.bits = ((word.candidates + start) ^ word.candidates) & word.candidates;
   run.node = run.bits & word.strong
                  ? 0
@@ -143,8 +145,9 @@ gpuf_link_run (const GpufHysteresisArgs *args, GpufWordRun run, GpufWord above, 
 
   if (run.bits & 1)
     {
-      gpuf_unite_touching (args, run.node, gpuf_get_word (args, x - 1, y), 0x80000000u);
-      gpuf_unite_touching (args, run.node, gpuf_get_word (args, x - 1, y - 1), 0x80000000u);
+      gpuf_unite_touching (args, run.node, gpuf_get_word (args, x - 1, y), GPUF_RIGHTMOST_PIXEL);
+      gpuf_unite_touching (args, run.node, gpuf_get_word (args, x - 1, y - 1),
+                           GPUF_RIGHTMOST_PIXEL);
     }
   if (run.bits >> 31)
     gpuf_unite_touching (args, run.node, gpuf_get_word (args, x + 1, y - 1), 1);

@@ -60,18 +60,18 @@ sum_window (const float *first)
 template <int kChannels, int kPatch>
 struct Column
 {
-  static constexpr int  kColors   = kChannels < 3 ? 1 : 3;
-  static constexpr bool kAlpha    = kChannels > kColors;
-  static constexpr int  kRows     = GPUF_DENOISE_ROWS;
-  static constexpr int  kMargin   = kPatch + 1;
-  static constexpr int  kLikeRows = kRows + 2;
-  static constexpr int  kAllRows  = kRows + 2 * kMargin;
+  static constexpr int  kColors       = kChannels < 3 ? 1 : 3;
+  static constexpr bool kAlpha        = kChannels > kColors;
+  static constexpr int  kRows         = GPUF_DENOISE_ROWS;
+  static constexpr int  kMargin       = kPatch + 1;
+  static constexpr int  kLikenessRows = kRows + 2;
+  static constexpr int  kAllRows      = kRows + 2 * kMargin;
 
   /* With an odd half and this pitch, the 32 halves start in 32 banks. */
   static constexpr int kHalf  = GPUF_DENOISE_COLUMNS (kPatch) / 2 | 1;
   static constexpr int kPitch = GPUF_WARP + 2;
 
-  typedef float Table[kLikeRows][kPitch];
+  typedef float Table[kLikenessRows][kPitch];
 
   const GpufDenoiseArgs &args;
   Table                 &table;
@@ -104,10 +104,10 @@ struct Column
   }
 
   /* Turns the table's sums down each patch into sums of three likenesses side by side. */
-  GPUF_DEVICE void work_across (float nearness) const
+  GPUF_DEVICE void sum_across (float nearness) const
   {
-    float      *half = &table[gpuf_lane () % kLikeRows][gpuf_lane () / kLikeRows * kHalf];
-    const float most = log2f (nearness);
+    float      *half = &table[gpuf_lane () % kLikenessRows][gpuf_lane () / kLikenessRows * kHalf];
+    const float log_nearness = log2f (nearness);
     float       sums[kHalf + 2 * kMargin], likenesses[kHalf + 2];
 
     __syncwarp ();
@@ -119,7 +119,8 @@ struct Column
     GPUF_UNROLL
     for (int i = 0; i < kHalf + 2; i++)
       likenesses[i] =
-          exp2f (fminf (fmaf (sum_window<kPatch> (sums + i), args.slope, args.lift + most), most));
+          exp2f (fminf (fmaf (sum_window<kPatch> (sums + i), args.slope, args.lift + log_nearness),
+                        log_nearness));
 
     GPUF_UNROLL
     for (int i = 0; i < kHalf; i++)
@@ -130,7 +131,7 @@ struct Column
   GPUF_DEVICE void add_offset (const float *samples, float nearness)
   {
     float differences[kAllRows][kColors], alphas[kAllRows], squares[kAllRows];
-    float likenesses[kLikeRows];
+    float likenesses[kLikenessRows];
 
     GPUF_UNROLL
     for (int i = 0; i < kAllRows; i++)
@@ -151,13 +152,13 @@ struct Column
       }
 
     GPUF_UNROLL
-    for (int i = 0; i < kLikeRows; i++)
+    for (int i = 0; i < kLikenessRows; i++)
       table[i][gpuf_lane ()] = sum_window<kPatch> (squares + i);
 
-    work_across (nearness);
+    sum_across (nearness);
 
     GPUF_UNROLL
-    for (int i = 0; i < kLikeRows; i++)
+    for (int i = 0; i < kLikenessRows; i++)
       likenesses[i] = table[i][gpuf_lane ()];
 
     GPUF_UNROLL
@@ -211,24 +212,24 @@ template <int kChannels, int kPatch>
 static GPUF_DEVICE void
 average (const GpufDenoiseArgs &args, unsigned item)
 {
-  typedef Column<kChannels, kPatch> Own;
+  typedef Column<kChannels, kPatch> LaneColumn;
 
   constexpr int kColumns = GPUF_DENOISE_COLUMNS (kPatch);
 
-  __shared__ typename Own::Table tables[GPUF_BLOCK / GPUF_WARP];
+  __shared__ typename LaneColumn::Table tables[GPUF_BLOCK / GPUF_WARP];
 
   const unsigned across = (unsigned) gpuf_div_up (args.tile.dst.width, kColumns);
   const int      left   = (int) (item % across) * kColumns;
-  const int      top    = (int) (item / across) * Own::kRows;
+  const int      top    = (int) (item / across) * LaneColumn::kRows;
   const int      search = args.search;
-  const int      x      = left + gpuf_lane () - Own::kMargin;
+  const int      x      = left + gpuf_lane () - LaneColumn::kMargin;
 
   const auto at = [&] (int dx, int dy) {
     return find_column<kChannels> (args, left + gpuf_lane () + search + dx, top + search + dy);
   };
 
-  Own   column (args, tables[threadIdx.x / GPUF_WARP], at (0, 0));
-  float means[Own::kRows][Own::kColors];
+  LaneColumn column (args, tables[threadIdx.x / GPUF_WARP], at (0, 0));
+  float      means[LaneColumn::kRows][LaneColumn::kColors];
 
 #pragma unroll 1
   for (int dy = -search; dy <= search; dy++)
@@ -245,7 +246,7 @@ average (const GpufDenoiseArgs &args, unsigned item)
   column.get_means (means);
 
 #pragma unroll 1
-  for (int i = 0; i < gpuf_min (Own::kRows, args.tile.dst.height - top); i++)
+  for (int i = 0; i < gpuf_min (LaneColumn::kRows, args.tile.dst.height - top); i++)
     store<kChannels> (args.tile, x, top + i, means[i]);
 }
 

@@ -62,7 +62,6 @@ struct Walk
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
       {
-
         shades.alphas[i] = loaded.quad.get (i, kChannels - 1);
 
         GPUF_UNROLL
@@ -100,7 +99,7 @@ struct Walk
   }
 
   template <bool kMagnitude>
-  GPUF_DEVICE void go (int top) const
+  GPUF_DEVICE void run (int top) const
   {
     const int bottom = gpuf_min (top + GPUF_SOBEL_ROWS, args.tile.dst.height);
     Loaded    first = load (top - 1), second = load (top), next = load (top + 1);
@@ -133,9 +132,9 @@ sobel (const GpufSobelArgs &args, unsigned item)
   const Walk<kType, kChannels> walk (args, (int) (item % across) * kPixels);
 
   if (args.magnitude)
-    walk.template go<true> (top);
+    walk.template run<true> (top);
   else
-    walk.template go<false> (top);
+    walk.template run<false> (top);
 }
 
 #define SOBEL(type, channels)                                                                      \

@@ -26,7 +26,7 @@ gpuf_guided_blend_finish (GpufFormat format, bool wide, const GpufGuidedArgs *ar
 {
   const int      colors = gpuf_colors (format.channels);
   const uint32_t weight = gpuf_total_weight (format.channels, args, sums);
-  const float    scale  = gpuf_per_weight (format.channels, args, weight) * (1.0f / 65535.0f);
+  const float    scale  = gpuf_per_weight (format.channels, args, weight) * (1.0f / GPUF_LINE_ONE);
 
   GPUF_UNROLL
   for (int c = 0; c < colors; c++)

@@ -38,11 +38,14 @@ gpuf_guided_fit_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args
       const GpufMoments moments =
           gpuf_divide_moments (wide, weight, per_weight, sums[c], sums[colors + c]);
 
-      /* 2^23 rounds them. The intercept suits the rounded slope, so the line keeps its mean. */
-      const float slope =
-          gpuf_fma (moments.variance / (moments.variance + args->epsilon), 65535.0f, 8388608.0f);
-      const float intercept = gpuf_fma (
-          8454143.0f - slope, moments.mean * (1.0f / gpuf_white (format.type)), 8388608.0f);
+      /* Both hold GPUF_ROUNDER plus a whole number. The intercept is (1 - slope) * mean, from the
+       * rounded slope, so that the line still passes through the mean.
+       */
+      const float slope = gpuf_fma (moments.variance / (moments.variance + args->epsilon),
+                                    GPUF_LINE_ONE, GPUF_ROUNDER);
+      const float intercept =
+          gpuf_fma (GPUF_ROUNDER + GPUF_LINE_ONE - slope,
+                    moments.mean * (1.0f / gpuf_white (format.type)), GPUF_ROUNDER);
 
       result[c] = gpuf_float_bits (slope) << 16 | (gpuf_float_bits (intercept) & 0xffff);
     }

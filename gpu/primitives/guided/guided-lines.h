@@ -14,6 +14,9 @@ typedef struct
   GpufSharpen sharpen;
 } GpufGuidedArgs;
 
+/* A slope of 1, or an intercept of white. The slope is the high half of the word. */
+#define GPUF_LINE_ONE 65535.0f
+
 /* Two for each colour, then alpha. */
 #define GPUF_GUIDED_TERMS(channels) (((channels) < 3 ? 2 : 6) + ((channels) % 2 == 0))
 
@@ -33,7 +36,7 @@ gpuf_weight_of (int channels, const uint32_t *pixel)
   return gpuf_has_alpha (channels) ? pixel[channels - 1] : 1;
 }
 
-/* The plan keeps it under 2^31. */
+/* The alpha in a window, or without alpha its area. The plan keeps it under 2^31. */
 GPUF_INLINE uint32_t
 gpuf_total_weight (int channels, const GpufGuidedArgs *args, const uint64_t *sums)
 {

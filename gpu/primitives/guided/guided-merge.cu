@@ -33,12 +33,12 @@ using Lines = Cells<kGuided ? GPUF_CELL_GUIDED_LINE : GPUF_CELL_LINE>;
 static GPUF_DEVICE float
 get_sample (const GpufImage &image, int x, int y, int channel)
 {
-  const int      size   = gpuf_type_size (image.format.type);
-  const uint8_t *sample = gpuf_row (&image, y) + (x * image.format.channels + channel) * size;
-  const unsigned skew   = (unsigned) (size_t) sample % 4;
-  const uint32_t word   = __ldg ((const uint32_t *) (sample - skew));
+  const int      size         = gpuf_type_size (image.format.type);
+  const uint8_t *sample       = gpuf_row (&image, y) + (x * image.format.channels + channel) * size;
+  const unsigned misalignment = (unsigned) (size_t) sample % 4;
+  const uint32_t word         = __ldg ((const uint32_t *) (sample - misalignment));
 
-  return gpuf_decode (image.format.type, word >> 8 * skew & ~0u >> (32 - 8 * size));
+  return gpuf_decode (image.format.type, word >> 8 * misalignment & ~0u >> (32 - 8 * size));
 }
 
 struct Pixel

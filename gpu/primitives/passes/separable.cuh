@@ -55,8 +55,8 @@ struct GpufFetched
 
     return gpuf_decode (kType, kBits == 32 ? word
                                : kBits == 16
-                                   ? __byte_perm (word, 0, channel % kPerWord ? 0x4432 : 0x4410)
-                                   : __byte_perm (word, 0, 0x4440 + channel % kPerWord));
+                                   ? __byte_perm (word, 0, GPUF_SELECT_SHORT (channel % kPerWord))
+                                   : __byte_perm (word, 0, GPUF_SELECT_BYTE (channel % kPerWord)));
   }
 };
 
@@ -81,19 +81,19 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
 
   const int      width  = GPUF_BLOCK - 2 * radius;
   const unsigned across = (unsigned) gpuf_div_up (tile.dst.width, width);
-  const int      own    = (int) threadIdx.x;
-  const int      x      = (int) (item % across) * width + own;
+  const int      thread = (int) threadIdx.x;
+  const int      x      = (int) (item % across) * width + thread;
   const int      top    = (int) (item / across) * kRows;
   const int      column = gpuf_source_column (&tile, x - radius);
 
   /* Found once, so that no branch keeps one load waiting for another. */
   __shared__ const Pixel *rows[kRows + 2 * GPUF_SEPARABLE_MAX_RADIUS + kAhead];
 
-  Fetched coming[kAhead];
+  Fetched prefetched[kAhead];
   float   values[kRows][kValues];
   float   sums[kRows][kValues] = {};
 
-  const auto take = [&] (Fetched pixel, float *to) {
+  const auto unpack = [&] (Fetched pixel, float *to) {
     float samples[kChannels];
 
     GPUF_UNROLL
@@ -102,35 +102,35 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
     convert (samples, to);
   };
 
-  if (own < kRows + 2 * radius + kAhead)
-    rows[own] = (const Pixel *) gpuf_source_row (&tile, top - radius + own);
+  if (thread < kRows + 2 * radius + kAhead)
+    rows[thread] = (const Pixel *) gpuf_source_row (&tile, top - radius + thread);
   __syncthreads ();
 
   GPUF_UNROLL
   for (int i = 0; i < kAhead; i++)
-    coming[i] = Fetched::from (rows[kRows - 1 + i] + column);
+    prefetched[i] = Fetched::from (rows[kRows - 1 + i] + column);
 
   GPUF_UNROLL
   for (int i = 0; i < kRows - 1; i++)
-    take (Fetched::from (rows[i] + column), values[i]);
+    unpack (Fetched::from (rows[i] + column), values[i]);
 
-  /* The registers take turns, so that none is ever moved. */
+  /* The registers unpack turns, so that none is ever moved. */
   for (int first = 0; first <= 2 * radius; first += kRows)
     {
       GPUF_UNROLL
       for (int turn = 0; turn < kRows; turn++)
         if (first + turn <= 2 * radius)
           {
-            const float share = weight (first + turn);
+            const float tap_weight = weight (first + turn);
 
-            take (coming[turn % kAhead], values[(turn + kRows - 1) % kRows]);
-            coming[turn % kAhead] =
+            unpack (prefetched[turn % kAhead], values[(turn + kRows - 1) % kRows]);
+            prefetched[turn % kAhead] =
                 Fetched::from (rows[first + turn + kRows - 1 + kAhead] + column);
 
             GPUF_UNROLL
             for (int i = 0; i < kRows * kValues; i++)
               sums[i / kValues][i % kValues] +=
-                  share * values[(turn + i / kValues) % kRows][i % kValues];
+                  tap_weight * values[(turn + i / kValues) % kRows][i % kValues];
           }
     }
 
@@ -139,29 +139,29 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
     {
       const int k = i % kValues, y = i / kValues * 4;
 
-      columns[k][y / 4][own] =
+      columns[k][y / 4][thread] =
           make_float4 (sums[y][k], sums[y + 1][k], sums[y + 2][k], sums[y + 3][k]);
     }
   __syncthreads ();
 
-  if (own >= width || x >= tile.dst.width)
+  if (thread >= width || x >= tile.dst.width)
     return;
 
   memset (sums, 0, sizeof sums);
   for (int tap = 0; tap <= 2 * radius; tap++)
     {
-      const float share = weight (tap);
+      const float tap_weight = weight (tap);
 
       GPUF_UNROLL
       for (int i = 0; i < kRows / 4 * kValues; i++)
         {
           const int    k = i % kValues, y = i / kValues * 4;
-          const float4 four = columns[k][y / 4][own + tap];
+          const float4 four = columns[k][y / 4][thread + tap];
 
-          sums[y][k] += share * four.x;
-          sums[y + 1][k] += share * four.y;
-          sums[y + 2][k] += share * four.z;
-          sums[y + 3][k] += share * four.w;
+          sums[y][k] += tap_weight * four.x;
+          sums[y + 1][k] += tap_weight * four.y;
+          sums[y + 2][k] += tap_weight * four.z;
+          sums[y + 3][k] += tap_weight * four.w;
         }
     }
 

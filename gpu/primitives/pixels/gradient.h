@@ -30,7 +30,8 @@ gpuf_gradient_squared (GpufGradient gradient)
   return gpuf_fma (gradient.x, gradient.x, gradient.y * gradient.y);
 }
 
-/* For floats, whose squares may overflow. */
+/* For floats, whose squares may overflow. Huge ones are scaled by a power of two, which is exact.
+ */
 GPUF_INLINE float
 gpuf_gradient_length (GpufGradient gradient)
 {

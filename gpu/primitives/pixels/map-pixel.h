@@ -31,28 +31,54 @@ gpuf_map_needs_original (GpufMapKind kind, int channels)
   return kind == GPUF_MAP_NARROW || (kind == GPUF_MAP_SPREAD && gpuf_has_alpha (channels));
 }
 
+/* A half has 5 bits of exponent, biased by 15, and 10 of mantissa; a float has 8, biased by 127,
+ * and
+ * 23. Without its sign, a larger number has larger bits.
+ */
+#define GPUF_HALF_SIGN           0x8000
+#define GPUF_HALF_MAGNITUDE      0x7fff
+#define GPUF_HALF_LEAST_NORMAL   0x0400
+#define GPUF_HALF_INFINITY       0x7c00
+#define GPUF_HALF_NAN            0x7e00
+#define GPUF_HALF_SUBNORMAL_STEP 0x1p-24f
+#define GPUF_HALF_DROPPED_BITS   (23 - 10)
+#define GPUF_HALF_UNDER_TIE      ((1 << (GPUF_HALF_DROPPED_BITS - 1)) - 1)
+
+/* The bits of the float 2^exponent. */
+#define GPUF_FLOAT_POWER(exponent) ((uint32_t) (127 + (exponent)) << 23)
+#define GPUF_FLOAT_MAGNITUDE       0x7fffffff
+#define GPUF_FLOAT_INFINITY        GPUF_FLOAT_POWER (128)
+
+/* Takes an exponent from a half's bias to a float's. Twice this takes infinity's 31 to 255. */
+#define GPUF_HALF_REBIAS GPUF_FLOAT_POWER (-15)
+
 GPUF_INLINE uint32_t
 gpuf_half_to_float_bits (uint32_t half)
 {
-  const uint32_t size  = half & 0x7fff;
-  const uint32_t tiny  = gpuf_float_bits ((float) (int32_t) size * (1.0f / 16777216.0f));
-  const uint32_t usual = (size << 13) + (size >= 0x7c00 ? 0x70000000u : 0x38000000u);
+  const uint32_t size  = half & GPUF_HALF_MAGNITUDE;
+  const uint32_t tiny  = gpuf_float_bits ((float) (int32_t) size * GPUF_HALF_SUBNORMAL_STEP);
+  const uint32_t usual = (size << GPUF_HALF_DROPPED_BITS) +
+                         (size >= GPUF_HALF_INFINITY ? 2 * GPUF_HALF_REBIAS : GPUF_HALF_REBIAS);
 
-  return (half & 0x8000) << 16 | (size < 0x0400 ? tiny : usual);
+  return (half & GPUF_HALF_SIGN) << 16 | (size < GPUF_HALF_LEAST_NORMAL ? tiny : usual);
 }
 
 /* Rounds to nearest, ties to even. */
 GPUF_INLINE uint32_t
 gpuf_float_bits_to_half (uint32_t bits)
 {
-  const uint32_t size = bits & 0x7fffffff;
+  const uint32_t size = bits & GPUF_FLOAT_MAGNITUDE;
 
   /* Adding 0.5 leaves the float's last bit worth that of a subnormal half. */
-  const uint32_t tiny  = gpuf_float_bits (gpuf_bits_float (size) + 0.5f) - 0x3f000000u;
-  const uint32_t usual = (size - 0x38000000u + 0x0fff + (size >> 13 & 1)) >> 13;
-  const uint32_t huge  = size > 0x7f800000u ? 0x7e00 : 0x7c00;
+  const uint32_t tiny = gpuf_float_bits (gpuf_bits_float (size) + 0.5f) - GPUF_FLOAT_POWER (-1);
+  const uint32_t usual =
+      (size - GPUF_HALF_REBIAS + GPUF_HALF_UNDER_TIE + (size >> GPUF_HALF_DROPPED_BITS & 1)) >>
+      GPUF_HALF_DROPPED_BITS;
+  const uint32_t huge = size > GPUF_FLOAT_INFINITY ? GPUF_HALF_NAN : GPUF_HALF_INFINITY;
 
-  return (bits >> 16 & 0x8000) | (size < 0x38800000u ? tiny : size < 0x47800000u ? usual : huge);
+  return (bits >> 16 & GPUF_HALF_SIGN) | (size < GPUF_FLOAT_POWER (-14)  ? tiny
+                                          : size < GPUF_FLOAT_POWER (16) ? usual
+                                                                         : huge);
 }
 
 GPUF_INLINE uint32_t

@@ -26,7 +26,7 @@ struct WindowSums
     return a;
   }
 
-  GPUF_DEVICE Cell take (Cell values) const
+  GPUF_DEVICE Cell scale (Cell values) const
   {
     GPUF_UNROLL
     for (int k = 0; k < kValues; k++)
@@ -36,7 +36,7 @@ struct WindowSums
 
   GPUF_DEVICE Cell turn (Cell means) const
   {
-    return take (means);
+    return scale (means);
   }
 
   static GPUF_DEVICE GpufMoments get (Cell cell, int k)
@@ -72,7 +72,7 @@ struct WindowMoments
     return a;
   }
 
-  static GPUF_DEVICE Cell take (Cell values)
+  static GPUF_DEVICE Cell scale (Cell values)
   {
     return values;
   }

@@ -69,13 +69,17 @@ typedef struct
 #define GPUF_WINDOW_TERM_BITS(moments, type, channels)                                             \
   (((type) == GPUF_TYPE_U8 ? 8 : 16) * ((channels) % 2 == 0 ? 2 : 1) * ((moments) ? 2 : 1))
 
-/* Colours over white keep a fraction: all of it at 8 bits, and at 16 bits as much as lets the
- * largest window's squares fit in 64.
+/* A colour over white is not a whole number, so it is summed in fixed point: exactly at 8 bits, and
+ * at 16 bits as finely as lets the largest window's squares fit in 64.
  */
+#define GPUF_MOMENT_SCALE_U16 16
+
 GPUF_INLINE uint32_t
 gpuf_moment_scale (GpufFormat format)
 {
-  return ! gpuf_has_alpha (format.channels) ? 1 : format.type == GPUF_TYPE_U8 ? 255 : 16;
+  return ! gpuf_has_alpha (format.channels) ? 1
+         : format.type == GPUF_TYPE_U8      ? 255
+                                            : GPUF_MOMENT_SCALE_U16;
 }
 
 GPUF_INLINE uint32_t
@@ -86,8 +90,9 @@ gpuf_moment_value (GpufFormat format, uint32_t color, uint32_t alpha)
   if (format.type == GPUF_TYPE_U8)
     return 255 * 255 - (255 - color) * alpha;
 
-  /* 65537 / 2^32 is 1 / 65535, nearly enough. */
-  return 16 * 65535 - (uint32_t) (((uint64_t) ((65535 - color) * alpha) * 65537 + (1 << 27)) >> 28);
+  /* Times 16 / 65535, rounded: 65537 / 2^28 is that, nearly enough. */
+  return GPUF_MOMENT_SCALE_U16 * 65535 -
+         (uint32_t) (((uint64_t) ((65535 - color) * alpha) * 65537 + (1 << 27)) >> 28);
 }
 
 GPUF_INLINE uint64_t
@@ -102,29 +107,30 @@ gpuf_window_term (bool moments, GpufFormat format, const uint32_t *pixel, int k)
 
       if (k < colors)
         return value;
-      return gpuf_moment_scale (format) == 16 ? (uint64_t) value * value
-                                              : (uint64_t) (value * value);
+      return gpuf_moment_scale (format) == GPUF_MOMENT_SCALE_U16 ? (uint64_t) value * value
+                                                                 : (uint64_t) (value * value);
     }
 
   return gpuf_has_alpha (format.channels) && k < colors ? pixel[k] * alpha : pixel[k];
 }
 
-/* Where `wide` is false the sums have only 31 bits, and the maths below keeps to 32. */
+/* Where `wide` is false the sums have only 31 bits, and the maths below keeps to 32. Wide ones are
+ * converted in two parts, since AVX2 and SSE have no vector conversion from 64-bit integers.
+ */
 GPUF_INLINE float
 gpuf_sum_to_float (bool wide, uint64_t sum)
 {
   if (! wide)
     return (float) (int32_t) sum;
 
-  return gpuf_fma ((float) (int32_t) (sum >> 31), 2147483648.0f,
-                   (float) (int32_t) (sum & 0x7fffffff));
+  return gpuf_fma ((float) (int32_t) (sum >> 31), 0x1p31f, (float) (int32_t) (sum & INT32_MAX));
 }
 
 /* The reciprocal that gpuf_divide_sum() wants: never too large, whatever the rounding. */
 GPUF_INLINE float
-gpuf_lean_low (float reciprocal)
+gpuf_underestimate (float reciprocal)
 {
-  return reciprocal * (1.0f - 1.0f / 1048576.0f);
+  return reciprocal * (1.0f - 0x1p-20f);
 }
 
 /* sum / count, exactly, with halves rounded up, for a result of up to 16 bits. Unless `large`, the
@@ -133,13 +139,14 @@ gpuf_lean_low (float reciprocal)
 GPUF_INLINE uint32_t
 gpuf_divide_sum (bool wide, bool large, uint64_t sum, uint64_t count, float per_count)
 {
-  /* Adding 2^23 rounds to a whole number: the result, or just over a half less than the quotient.
-   */
+  /* The reciprocal errs low, so this is the result or one less. Integers then decide which. */
   const uint32_t low =
-      gpuf_float_bits (gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, 8388608.0f)) & 0xffff;
+      gpuf_float_bits (gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, GPUF_ROUNDER)) & 0xffff;
 
   if (wide && large)
     return low + (sum >= low * count + (count + 1) / 2);
+
+  /* In 32 bits: a remainder under half the count wraps below zero, to 2^29 or more. */
   return low + ((uint32_t) sum - low * (uint32_t) count - ((uint32_t) count + 1) / 2 < 1u << 29);
 }
 
@@ -155,8 +162,8 @@ typedef struct
 GPUF_INLINE GpufMoments
 gpuf_divide_moments (bool wide, uint32_t count, float per_count, uint64_t sum, uint64_t squares)
 {
-  const float    rough  = gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, 8388608.0f);
-  const uint32_t pivot  = gpuf_float_bits (rough) & 0x7fffff;
+  const float    rough  = gpuf_fma (gpuf_sum_to_float (wide, sum), per_count, GPUF_ROUNDER);
+  const uint32_t pivot  = gpuf_float_bits (rough) & GPUF_MANTISSA_MASK;
   const int32_t  excess = (int32_t) ((uint32_t) sum - pivot * count);
   const uint64_t spread = wide ? squares - pivot * (sum + (uint64_t) (int64_t) excess)
                                : (uint32_t) squares - pivot * ((uint32_t) sum + (uint32_t) excess);
@@ -164,7 +171,7 @@ gpuf_divide_moments (bool wide, uint32_t count, float per_count, uint64_t sum, u
   const float    second = gpuf_sum_to_float (wide, spread) * per_count - offset * offset;
   GpufMoments    moments;
 
-  moments.mean     = rough - 8388608.0f + offset;
+  moments.mean     = rough - GPUF_ROUNDER + offset;
   moments.variance = second > 0.0f ? second : 0.0f;
 
   return moments;
@@ -202,12 +209,13 @@ gpuf_window_float_value (bool moments, bool variances, int channels, float sampl
   return variances ? gpuf_limit_for_variance (sample) : sample;
 }
 
-/* Small windows without moments take one pass on the GPU: each tile of integers leads up to
- * itself, and floats are added tap by tap.
+/* Up to these radii, windows without moments take one pass on the GPU: window_local() in window.cuh
+ * for integers, and window_direct() for floats.
  */
 #define GPUF_WINDOW_LOCAL_RADIUS  24
 #define GPUF_WINDOW_DIRECT_RADIUS 16
 
+/* Of the columns that a warp loads, four to a lane, the first only fill the window. */
 GPUF_INLINE int
 gpuf_window_local_width (int radius)
 {

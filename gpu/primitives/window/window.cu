@@ -21,7 +21,7 @@ slide_down (const GpufWindow &window, unsigned item)
     for (int k = 0; k < GPUF_WINDOW_VALUES (kMoments, kChannels); k++)
       cell.fields[k] = gpuf_window_float_value (kMoments, kVariances, kChannels, samples[k],
                                                 samples[kChannels - 1], k);
-    return kind.take (cell);
+    return kind.scale (cell);
   });
 }
 
