@@ -1,4 +1,9 @@
-/* What every kernel file starts with. */
+/* What every kernel file starts with.
+ *
+ * A step's work is a range of numbered items, each done by one thread, one warp or one block.
+ * GPUF_KERNEL turns a function of one item into a kernel. A launch covers a slice of the items, so
+ * the function need not know the grid's size.
+ */
 
 #pragma once
 
@@ -16,9 +21,10 @@
 #define GPUF_JOIN(module, name)   module##_##name
 #define GPUF_PREFIX(module, name) GPUF_JOIN (module, name)
 
-/* Defines a kernel that calls a function with its arguments and the number of its item, which a
- * thread, a warp or a block does. Its registers leave room for so many blocks on a multiprocessor.
- * Its name starts with that of its file, which the build passes in.
+/* Defines the kernel MODULE_name, which calls the last argument as function (args, item).
+ * `item_threads` threads share an item: 1, GPUF_WARP or GPUF_BLOCK. The compiler limits registers
+ * so that `blocks` blocks fit on a multiprocessor. The build passes in GPUF_MODULE, the file's
+ * name.
  */
 #define GPUF_KERNEL(name, Args, item_threads, blocks, ...)                                         \
   GPUF_ENTRY (GPUF_PREFIX (GPUF_MODULE, name), Args, blocks)                                       \
@@ -52,6 +58,7 @@ gpuf_sum_lanes (Value value)
   return value;
 }
 
+/* Like std::conditional. */
 template <bool kFirst, class First, class Second>
 struct GpufChoose
 {

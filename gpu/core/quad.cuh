@@ -1,5 +1,7 @@
-/* Four neighbouring pixels in registers. They fill whole words in every format, so they can be
- * loaded and stored many bytes at a time.
+/* Loads and stores of pixels. A quad is four neighbouring pixels in one thread's registers. They
+ * fill whole 32-bit words in every format, even 8-bit RGB, so they move up to 16 bytes to an
+ * instruction; and where neighbouring threads take neighbouring quads, a warp touches one stretch
+ * of memory.
  */
 
 #pragma once
@@ -8,8 +10,8 @@
 
 /* Selectors for __byte_perm (word, fill, selector). Each hex digit picks one byte of the result:
  * 0 to 3 from word, and 4 to 7 from fill. These put byte i, or 16-bit half i, of word at the
- * bottom. The rest is fill's lowest byte, but for the top of the _AS_FLOAT ones, which is fill's
- * own.
+ * bottom. With a fill of 0 the rest is zero; the _AS_FLOAT ones keep the top byte of
+ * GPUF_ROUNDER_BITS.
  */
 #define GPUF_SELECT_BYTE(i)           (0x4440 + (i))
 #define GPUF_SELECT_SHORT(i)          ((i) ? 0x4432 : 0x4410)
@@ -54,8 +56,7 @@ struct GpufQuad
     return words[i];
   }
 
-  /* An integer is placed in GPUF_ROUNDER's mantissa, which avoids the slow conversion instruction.
-   */
+  /* An integer goes into GPUF_ROUNDER's mantissa, since the conversion instruction is slow. */
   GPUF_DEVICE float get_float (int pixel, int channel) const
   {
     const int i = pixel * kChannels + channel;

@@ -78,8 +78,7 @@ gpuf_select (bool condition, float yes, float no)
 #endif
 }
 
-/* All ones for +0, and none for a positive value. Compilers would turn a comparison into a branch.
- */
+/* All ones for +0, and 0 for a positive value. A comparison might be compiled as a branch. */
 GPUF_INLINE uint32_t
 gpuf_mask_if_zero (float value)
 {

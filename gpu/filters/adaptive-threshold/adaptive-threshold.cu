@@ -1,3 +1,7 @@
+/* Black or white, by a window's mean and deviation: the kernels of window.cuh, for the filter in
+ * adaptive-threshold.h. It only sees luma, so one channel is enough.
+ */
+
 #include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
 
 #define WINDOW_FILTER GPUF_ADAPTIVE_THRESHOLD_WINDOW

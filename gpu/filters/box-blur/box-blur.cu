@@ -1,3 +1,5 @@
+/* The mean of a square window: the kernels of window.cuh, for the filter in box-blur.h. */
+
 #include "gpu/filters/box-blur/box-blur.h"
 
 #define WINDOW_FILTER GPUF_BOX_BLUR_WINDOW

@@ -1,3 +1,18 @@
+/* Canny's steps before and after hysteresis.cu.
+ *
+ * "mark" finds the pixels where the gradient is strongest across an edge, and sets a bit for each
+ * of the two thresholds that they pass. A block takes GPUF_CANNY_WIDTH by GPUF_CANNY_HEIGHT pixels
+ * through three stages:
+ *
+ *   1. it loads their colours over white, with a margin of two, four pixels to a thread;
+ *   2. it finds each gradient's strength and direction (its sector), with a margin of one;
+ *   3. it compares each strength with its two neighbours', and a warp's vote makes a word of bits.
+ *
+ * The stages meet in shared memory, so only two bits for each pixel go to global memory.
+ *
+ * "paint" turns a bitmap into black and white pixels. A thread makes 16 bytes, in one store.
+ */
+
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/canny/canny.h"
 
@@ -70,7 +85,7 @@ mark (const GpufCannyArgs &args, unsigned item)
     }
   __syncthreads ();
 
-  /* Each warp thins some rows of one word, and each of its first lanes stores one. */
+  /* A warp thins kRows rows, one word wide. Lane n keeps row n's votes, and stores them. */
   constexpr int kWords = kWidth / GPUF_WARP;
   constexpr int kRows  = kHeight * kWidth / GPUF_BLOCK;
 
@@ -81,7 +96,7 @@ mark (const GpufCannyArgs &args, unsigned item)
   GPUF_UNROLL
   for (int row = 0; row < kRows; row++)
     {
-      /* How far on the neighbour in each sector's direction lies, a byte for each. */
+      /* The offset to the neighbour in each sector's direction, packed a byte to a sector. */
       constexpr uint32_t kSteps = 1 | kPitch << 8 | (kPitch + 1) << 16 | (kPitch - 1) << 24;
 
       const int      i        = (first + row + 2) * kPitch + (int) threadIdx.x % kWidth + 2;

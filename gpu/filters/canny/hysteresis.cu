@@ -1,4 +1,6 @@
-/* The three sweeps of hysteresis-words.h, by the plain driver: a thread takes a word of 32 pixels.
+/* The three sweeps of the union-find in hysteresis-words.h, as plain code (see plain.h). A thread
+ * takes a word of 32 pixels and works on whole runs of them, so an empty word costs little more
+ * than its load. Three sweeps are enough however long an edge is.
  */
 
 #include "gpu/core/kernel.cuh"

@@ -1,10 +1,20 @@
+/* The first and last steps of clean-scan.h; closing.cu comes between them.
+ *
+ * "open" takes the minimum over 3×3 pixels, and then the maximum of those. As many colours as fit
+ * are packed into a word, and compared together. A block holds a square of words in shared memory,
+ * so the minima never go to global memory. A thread takes kRows rows of one column, and finds the
+ * extreme across each row once for the three results that use it.
+ *
+ * "divide" divides the layer by the paper. A thread takes one quad, so that pixels move in whole
+ * words.
+ */
+
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/clean-scan/clean-scan.h"
 
 static constexpr int kMargin = GPUF_CLEAN_SCAN_OPENING_REACH;
 static constexpr int kSide   = GPUF_CLEAN_SCAN_SQUARE + 2 * kMargin;
 
-/* A thread has so many rows of one column of a square. */
 static constexpr int kRows = kSide * kSide / GPUF_BLOCK;
 
 /* The last two rows and columns are read, but lead to no result. */

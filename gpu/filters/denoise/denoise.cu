@@ -1,5 +1,19 @@
-/* A warp makes a small tile, and takes every sum in registers. For sums down the picture each lane
- * has a column; for sums across it, half a row. Shared memory only turns one into the other.
+/* Non-local means, as denoise.h defines it.
+ *
+ * "fill" copies all that is within reach into strips of floats, with the border applied, so that
+ * the search has no bounds to check and no types to convert. A thread copies a few rows of one
+ * column.
+ *
+ * In "patchN", for a patch radius of N, a warp makes GPUF_DENOISE_ROWS rows of as many columns as
+ * its margins leave. For each offset in the search window:
+ *
+ *   1. with a column to a lane, it squares the differences and sums them down each patch;
+ *   2. with half a row to a lane, it sums those across, turns them into likenesses, and sums
+ *      three of those across;
+ *   3. with a column to a lane again, it sums three of those down, which is the weight.
+ *
+ * So neighbouring patches share their sums, and every sum is taken in registers. Shared memory only
+ * turns columns into rows and back, within a warp, so there is no barrier across the block.
  */
 
 #include "gpu/core/quad.cuh"
@@ -43,7 +57,7 @@ fill (const GpufDenoiseArgs &args, unsigned item)
     }
 }
 
-/* Neighbouring windows share their pairs. */
+/* Adds in pairs, so that once unrolled, overlapping windows have subexpressions in common. */
 template <int kRadius>
 static GPUF_DEVICE float
 sum_window (const float *first)
@@ -57,6 +71,7 @@ sum_window (const float *first)
   return sum;
 }
 
+/* One lane's column. It sums weighted differences from its own pixels, so flat areas stay exact. */
 template <int kChannels, int kPatch>
 struct Column
 {
@@ -67,7 +82,7 @@ struct Column
   static constexpr int  kLikenessRows = kRows + 2;
   static constexpr int  kAllRows      = kRows + 2 * kMargin;
 
-  /* With an odd half and this pitch, the 32 halves start in 32 banks. */
+  /* With an odd kHalf and this pitch, the 32 half rows start in different memory banks. */
   static constexpr int kHalf  = GPUF_DENOISE_COLUMNS (kPatch) / 2 | 1;
   static constexpr int kPitch = GPUF_WARP + 2;
 
@@ -80,7 +95,9 @@ struct Column
   float changes[kRows][kColors] = {};
   float totals[kRows];
 
-  /* A hidden pixel becomes NaN, which marks its differences and so keeps it as it is. */
+  /* A hidden pixel becomes NaN. add_offset() counts its differences as noise, and its mean is NaN,
+   * which store() does not write.
+   */
   GPUF_DEVICE
   Column (const GpufDenoiseArgs &all, Table &shared, const float *samples)
       : args (all), table (shared)
@@ -103,7 +120,7 @@ struct Column
     return __ldg (samples + (row * kChannels + channel) * GPUF_WARP);
   }
 
-  /* Turns the table's sums down each patch into sums of three likenesses side by side. */
+  /* Step 2, in place in the table. Adding nearness to the exponent saves multiplying by it. */
   GPUF_DEVICE void sum_across (float nearness) const
   {
     float      *half = &table[gpuf_lane () % kLikenessRows][gpuf_lane () / kLikenessRows * kHalf];
@@ -184,7 +201,7 @@ struct Column
   }
 };
 
-/* Only once for a pixel, so the type need not be a constant. */
+/* This runs only once for a pixel, so it branches on the type, and one kernel serves all types. */
 template <int kChannels>
 static GPUF_DEVICE void
 store (const GpufTile &tile, int x, int y, const float *means)

@@ -39,7 +39,7 @@ typedef struct
   int    strip_height;
 } GpufDenoiseArgs;
 
-/* What a warp makes. The likenesses around it fill half a warp's height. */
+/* What a warp makes. With a margin of one that is 16 rows of likenesses, or two lanes to a row. */
 #define GPUF_DENOISE_ROWS           14
 #define GPUF_DENOISE_COLUMNS(patch) (GPUF_WARP - 2 - 2 * (patch))
 

@@ -1,7 +1,13 @@
+/* Summed-area tables of each channel and of its square, by the prefix sum of scan.cuh, with a warp
+ * to a tile. A pixel's sums are far larger than the pixel, so a lane takes only one column, which
+ * makes a warp's stores contiguous. The tables' row from above the image, if any, is added as they
+ * are stored.
+ */
+
 #include "gpu/filters/integral-image/integral-image.h"
 #include "gpu/primitives/passes/scan.cuh"
 
-/* A pixel to a thread, so that a warp's stores are contiguous. */
+/* The Signal for scan.cuh. */
 template <GpufType kType, int kChannels>
 struct Values
 {

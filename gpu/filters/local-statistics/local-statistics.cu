@@ -1,3 +1,7 @@
+/* A window's mean, variance or deviation: the kernels of window.cuh, for the filter in
+ * local-statistics.h.
+ */
+
 #include "gpu/filters/local-statistics/local-statistics.h"
 
 #define WINDOW_FILTER GPUF_LOCAL_STATISTICS_WINDOW

@@ -1,4 +1,10 @@
-/* A thread walks down a few columns, and loads each row one step before it needs it. */
+/* Sobel's gradient of each colour over white: its length, or one component.
+ *
+ * A thread walks down GPUF_SOBEL_ROWS rows of four neighbouring columns. It keeps three rows in
+ * registers, with one more pixel at each side, so it loads and converts a row once for the three
+ * results that use it, and needs no shared memory. Each row is loaded one step early, so that the
+ * arithmetic overlaps the wait.
+ */
 
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/sobel/sobel.h"
@@ -105,7 +111,7 @@ struct Walk
     Loaded    first = load (top - 1), second = load (top), next = load (top + 1);
     Shades    rows[3] = { shade (first), shade (second) };
 
-    /* The rows take turns, so that none is ever moved. */
+    /* `rows` is a ring. Unrolling one lap makes its indices constant, so no row is copied. */
     for (int y = top;;)
       {
         GPUF_UNROLL

@@ -1,3 +1,8 @@
+/* A Gaussian blur, tap by tap; separable.cuh says how the work is divided. "shades" blurs colours
+ * over white into floats (see gpuf_shade()). "pixels" blurs premultiplied pixels, and can make an
+ * unsharp mask as it stores them, which saves a pass.
+ */
+
 #include "gpu/primitives/gaussian/gaussian-layout.h"
 #include "gpu/primitives/passes/separable.cuh"
 #include "gpu/primitives/pixels/sharpen.cuh"

@@ -1,3 +1,12 @@
+/* The four resampling passes of the wide blur in pyramid.h: shrink down the columns, shrink across
+ * the rows, and after gaussian.cu has blurred the coarse samples, grow across and grow down.
+ *
+ * Threads are independent. In the passes down, which are the only two that touch the full-sized
+ * picture, a thread makes four neighbouring pixels, so a warp reads and writes whole stretches of a
+ * row. In the passes across, which see only the coarse rows, it makes one float. A spline spans
+ * four steps, so each pixel meets four coarse samples each way, whatever the sigma.
+ */
+
 #include "gpu/primitives/gaussian/pyramid-layout.h"
 #include "gpu/primitives/pixels/sharpen.cuh"
 

@@ -1,4 +1,14 @@
-/* Two slides: one merges pixels into moments and fits lines, and one merges those and applies them.
+/* The guided filter for what integer sums cannot do: floats, a separate guide, or a window whose
+ * weight would overflow. It takes one colour at a time through four passes over the cells of
+ * guided-cells.h:
+ *
+ *   split   makes a cell of each pixel, and merges those down the columns
+ *   fit     merges along the rows, and fits a line to each window's moments
+ *   blend   merges the lines down the columns
+ *   apply   merges along the rows, and takes the mean line's value at the pixel's guide
+ *
+ * slide-layout.h says how a pass is divided, and how overlapping windows share their merging.
+ * Fitting and applying are done as results are stored, so they need no passes of their own.
  */
 
 #include "gpu/primitives/guided/guided-cells.h"
@@ -11,7 +21,7 @@ struct Cells
 
   typedef GpufCell Cell;
 
-  /* They carry their own weights. */
+  /* Cells carry their own weights, so the share of the rows is not needed. */
   static GPUF_DEVICE Cell merge (Cell a, Cell b, float)
   {
     return gpuf_cell_merge (kKind, a, b);
@@ -29,7 +39,7 @@ using Moments = Cells<kGuided ? GPUF_CELL_GUIDED_MOMENTS : GPUF_CELL_MOMENTS>;
 template <bool kGuided>
 using Lines = Cells<kGuided ? GPUF_CELL_GUIDED_LINE : GPUF_CELL_LINE>;
 
-/* Through the word that holds it, since a branch on the type would make each load wait. */
+/* Loads the word that holds the sample, since a branch on the type would make each load wait. */
 static GPUF_DEVICE float
 get_sample (const GpufImage &image, int x, int y, int channel)
 {

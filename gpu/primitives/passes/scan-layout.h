@@ -1,6 +1,10 @@
-/* A two-dimensional prefix sum on the GPU. Warps take tiles of one band by one strip: they sum
- * them once to find their totals, which two small kernels turn into what each tile inherits from
- * its left and from above, and then once more, starting from that.
+/* A two-dimensional prefix sum on the GPU. The image is cut into bands of rows and strips of
+ * columns, and a warp takes the tile where one band crosses one strip:
+ *
+ *   1. "totals" (scan.cuh) sums each tile on its own, and keeps only the sums at its edges;
+ *   2. "across" and "down" (scan.cu) turn those into what each tile inherits from its left and
+ *      from above;
+ *   3. "sums" (scan.cuh) sums each tile again, starting from what it inherits.
  */
 
 #pragma once

@@ -1,4 +1,10 @@
-/* Turns the tiles' totals into what each inherits. */
+/* The middle passes of the prefix sum in scan-layout.h, which turn each tile's totals into what it
+ * inherits, in place.
+ *
+ * A lane runs through the tiles along one row or down one column, and a warp's lanes take
+ * neighbouring lines, so their loads are contiguous. There is one value for each line of a tile,
+ * not for each pixel, so a serial sum is enough.
+ */
 
 #include "gpu/core/kernel.cuh"
 #include "gpu/primitives/passes/scan-layout.h"
@@ -6,7 +12,9 @@
 /* Loads in flight at once; few warps run here, so waiting for each in turn would dominate. */
 static constexpr int kBatch = 16;
 
-/* A warp takes one term of one band, a row to a lane. */
+/* A warp takes one term of one band, a row to a lane. `left` becomes the sum of the row before each
+ * tile, and `corner` the sum of that over the band.
+ */
 template <class Sum>
 static GPUF_DEVICE void
 carry_across (const GpufScan &scan, unsigned item)
@@ -40,7 +48,7 @@ carry_across (const GpufScan &scan, unsigned item)
     }
 }
 
-/* A lane takes one term of one column. */
+/* A lane takes one term of one column. `top` becomes the whole prefix sum just above each tile. */
 template <class Sum>
 static GPUF_DEVICE void
 carry_down (const GpufScan &scan, unsigned item)

@@ -1,10 +1,17 @@
-/* The two passes of scan-layout.h, over a Signal, which has:
+/* The first and last passes of the prefix sum in scan-layout.h.
  *
- *   kPixels, kTerms   what one thread sums in each row
+ * A warp walks down its tile a row at a time, with kPixels neighbouring columns to a lane. Sums
+ * down the columns stay in registers, and sums along a row go by shuffles, so there is no shared
+ * memory and no barrier. Reading the pixels twice saves storing a 64-bit sum for each of them
+ * between passes.
+ *
+ * What is summed, and what becomes of the sums, is up to a class Signal:
+ *
+ *   kPixels, kTerms   a lane's columns, and the sums for each pixel
  *   kRowsAtOnce       how many rows are worth loading together
  *   Row               a type that holds the sum over one tile, with its sign
- *   Sum               uint64_t or double
- *   Signal (args, x)  for the thread whose first column is x
+ *   Sum               the type of a whole sum: uint64_t or double
+ *   Signal (args, x)  for the lane whose first column is x
  *   add (y, terms)    adds that row's terms
  *   finish (y, sums)  takes that row's prefix sums
  */
@@ -14,7 +21,7 @@
 #include "gpu/core/kernel.cuh"
 #include "gpu/primitives/passes/scan-layout.h"
 
-/* Integer rows may have wrapped below zero. */
+/* From Row to Sum. A 32-bit Row may have wrapped below zero, so its sign is extended. */
 static GPUF_DEVICE uint64_t
 gpuf_extend (uint32_t row)
 {
@@ -28,7 +35,7 @@ gpuf_extend (Row row)
   return row;
 }
 
-/* In place, along the pixels of all of a warp's threads. */
+/* Replaces the terms with their inclusive prefix sums, along the pixels of the whole warp. */
 template <class Row, int kPixels, int kTerms>
 static GPUF_DEVICE void
 gpuf_scan_row (Row (&terms)[kPixels][kTerms])
@@ -51,7 +58,9 @@ gpuf_scan_row (Row (&terms)[kPixels][kTerms])
             total += before;
         }
 
-      /* Doubles come one pixel to a thread, so they are never subtracted. */
+      /* Back from the lane's last pixel. Doubles come one to a lane, so none is ever the result of
+       * a subtraction, which would round.
+       */
       GPUF_UNROLL
       for (int i = kPixels - 1; i >= 0; i--)
         {
@@ -95,6 +104,9 @@ struct GpufScanTile
   }
 };
 
+/* Stores each row's total in `left`, and the tile's own prefix sums at its last row in `top`. A
+ * band has as many rows as a warp has lanes, so each lane keeps the total of one.
+ */
 template <class Signal, class Args>
 static GPUF_DEVICE void
 gpuf_scan_totals (const Args &args, const GpufScan &scan, unsigned item)
@@ -145,7 +157,7 @@ gpuf_scan_totals (const Args &args, const GpufScan &scan, unsigned item)
     }
 }
 
-/* Leaves out the tiles that only lead up to the image. */
+/* Tiles above or left of the image have no results, so they get no item here. */
 template <class Signal, class Args>
 static GPUF_DEVICE void
 gpuf_scan_sums (const Args &args, const GpufScan &scan, unsigned item)

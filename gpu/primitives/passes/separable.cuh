@@ -1,5 +1,9 @@
-/* A small separable convolution. Each thread convolves one column into shared memory, and the block
- * then convolves along the rows.
+/* A small separable convolution, both ways in one kernel.
+ *
+ * A block makes GPUF_SEPARABLE_ROWS rows, of as many columns as it has threads, less a radius at
+ * each side. First each thread convolves down one column. Its rows' sums stay in registers, so it
+ * loads a pixel once for all of them. Then each thread convolves along those rows, reading its
+ * neighbours' sums from shared memory, so nothing half done goes to global memory.
  */
 
 #pragma once
@@ -7,7 +11,7 @@
 #include "gpu/core/quad.cuh"
 #include "gpu/primitives/passes/separable-layout.h"
 
-/* A pixel on its way from memory. Unpacking it would wait for it, so its words stay whole. */
+/* A pixel loaded ahead of its use. It stays packed, since unpacking would wait for the load. */
 template <GpufType kType, int kChannels>
 struct GpufFetched
 {
@@ -60,8 +64,9 @@ struct GpufFetched
   }
 };
 
-/* convert (samples, values) takes a pixel of src, weight (tap) counts from the first, and
- * store (x, y, values) takes a result.
+/* convert (samples, values)  turns a pixel of src into the kValues floats to convolve
+ * weight (tap)               for taps from 0 to 2 * radius
+ * store (x, y, values)       takes a result
  */
 template <GpufType kType, int kChannels, int kValues, class Convert, class Weight, class Store>
 static GPUF_DEVICE void
@@ -73,7 +78,7 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
 
   constexpr int kRows = GPUF_SEPARABLE_ROWS;
 
-  /* Pixels are asked for so many taps early, as far as the registers allow. */
+  /* Pixels are loaded this many taps early, as far as the registers allow. */
   constexpr int kAhead = sizeof (Fetched) <= 4 ? 2 : 1;
 
   /* A column's rows lie side by side, to be read four at a time. */
@@ -86,7 +91,7 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
   const int      top    = (int) (item / across) * kRows;
   const int      column = gpuf_source_column (&tile, x - radius);
 
-  /* Found once, so that no branch keeps one load waiting for another. */
+  /* Found once, so that the border's branches do not come between the loads. */
   __shared__ const Pixel *rows[kRows + 2 * GPUF_SEPARABLE_MAX_RADIUS + kAhead];
 
   Fetched prefetched[kAhead];
@@ -114,7 +119,7 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
   for (int i = 0; i < kRows - 1; i++)
     unpack (Fetched::from (rows[i] + column), values[i]);
 
-  /* The registers unpack turns, so that none is ever moved. */
+  /* `values` is a ring. Unrolling one lap makes its indices constant, so no row is copied. */
   for (int first = 0; first <= 2 * radius; first += kRows)
     {
       GPUF_UNROLL

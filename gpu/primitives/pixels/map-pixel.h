@@ -31,9 +31,8 @@ gpuf_map_needs_original (GpufMapKind kind, int channels)
   return kind == GPUF_MAP_NARROW || (kind == GPUF_MAP_SPREAD && gpuf_has_alpha (channels));
 }
 
-/* A half has 5 bits of exponent, biased by 15, and 10 of mantissa; a float has 8, biased by 127,
- * and
- * 23. Without its sign, a larger number has larger bits.
+/* A half has a 5-bit exponent, biased by 15, and a 10-bit mantissa. A float's are 8 bits, biased by
+ * 127, and 23 bits. Without its sign, a larger number has larger bits.
  */
 #define GPUF_HALF_SIGN           0x8000
 #define GPUF_HALF_MAGNITUDE      0x7fff
@@ -86,7 +85,7 @@ gpuf_widen_sample (GpufType type, uint32_t bits)
 {
   if (type == GPUF_TYPE_HALF)
     return gpuf_half_to_float_bits (bits);
-  return gpuf_float_bits ((float) bits * (1.0f / 4294967296.0f));
+  return gpuf_float_bits ((float) bits * 0x1p-32f);
 }
 
 GPUF_INLINE uint32_t
@@ -98,7 +97,7 @@ gpuf_narrow_sample (GpufType type, uint32_t bits)
     return gpuf_float_bits_to_half (bits);
   if (value >= 1.0f)
     return UINT32_MAX;
-  return value > 0.0f ? (uint32_t) (value * 4294967296.0f + 0.5f) : 0;
+  return value > 0.0f ? (uint32_t) (value * 0x1p32f + 0.5f) : 0;
 }
 
 GPUF_INLINE uint32_t
@@ -120,6 +119,7 @@ gpuf_float_luma (int channels, const uint32_t *pixel)
   return gpuf_float_bits (luma);
 }
 
+/* Rec. 601's weights, over white, rounded once. */
 GPUF_INLINE uint32_t
 gpuf_integer_luma (GpufFormat format, const uint32_t *pixel)
 {
@@ -132,7 +132,8 @@ gpuf_integer_luma (GpufFormat format, const uint32_t *pixel)
     return (thousandths + 500) / 1000;
   if (format.type == GPUF_TYPE_U8)
     return white - alpha + (thousandths * alpha + 500 * white) / (1000 * white);
-  return white - alpha + (uint32_t) (((uint64_t) thousandths * alpha + 32767500) / 65535000);
+  return white - alpha +
+         (uint32_t) (((uint64_t) thousandths * alpha + 500ull * 65535) / (1000ull * 65535));
 }
 
 GPUF_INLINE void

@@ -1,3 +1,8 @@
+/* The conversions of map-pixel.h: halves and 32-bit integers to float and back, and pixels to luma
+ * and back. A thread converts one quad, so that memory, which is most of the work, moves in whole
+ * words.
+ */
+
 #include "gpu/core/quad.cuh"
 #include "gpu/primitives/pixels/map-pixel.h"
 

@@ -1,4 +1,7 @@
-/* Pixels into a premultiplied blur, and out of it. */
+/* The two ends of a blur, for one thread's pixel: premultiplying it on the way in, and on the way
+ * out dividing by alpha, sharpening if wanted, and encoding. They run inside the kernels of
+ * gaussian.cu and pyramid.cu, so neither needs a pass of its own.
+ */
 
 #pragma once
 

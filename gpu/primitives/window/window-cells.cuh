@@ -1,4 +1,7 @@
-/* What the window filters slide over floats. */
+/* The two Kinds of cell that window filters give to slide.cuh, which divides the work: means alone,
+ * or means with variances. A cell sums up some rows of floats, and two cells merge into one, so
+ * that overlapping windows can share their parts.
+ */
 
 #pragma once
 
@@ -82,7 +85,7 @@ struct WindowMoments
     return moments;
   }
 
-  /* An infinity leaves no variance, even if it was merged last. */
+  /* A window that holds an infinity has a variance of NaN, whatever the order of merging. */
   static GPUF_DEVICE GpufMoments get (Cell cell, int k)
   {
     return { cell.fields[k], fabsf (cell.fields[k]) < INFINITY ? cell.fields[kValues + k] : NAN };
@@ -94,7 +97,7 @@ using WindowKind =
     typename GpufChoose<kVariances, WindowMoments<GPUF_WINDOW_VALUES (kMoments, kChannels)>,
                         WindowSums<GPUF_WINDOW_VALUES (kMoments, kChannels)>>::Type;
 
-/* On a multiprocessor, as many as leave each thread enough registers. */
+/* As many blocks on a multiprocessor as leave each thread enough registers. */
 #define WINDOW_SLIDE_BLOCKS(channels, moments, variances)                                          \
   (WindowKind<channels, moments, variances>::kFields <= 3   ? 4                                    \
    : WindowKind<channels, moments, variances>::kFields == 4 ? 3                                    \

@@ -215,7 +215,8 @@ gpuf_window_float_value (bool moments, bool variances, int channels, float sampl
 #define GPUF_WINDOW_LOCAL_RADIUS  24
 #define GPUF_WINDOW_DIRECT_RADIUS 16
 
-/* Of the columns that a warp loads, four to a lane, the first only fill the window. */
+/* Of the columns that a warp loads, four to a lane, the first 2 * radius, rounded up, make no
+ * result. */
 GPUF_INLINE int
 gpuf_window_local_width (int radius)
 {

@@ -1,4 +1,7 @@
-/* The first pass over floats, which all window filters share. */
+/* The first pass over floats: the means, and variances if wanted, down each column of a window. It
+ * does not depend on the filter, so all share it, and window.cuh does the rows. slide-layout.h says
+ * how the work is divided.
+ */
 
 #include "gpu/core/quad.cuh"
 #include "gpu/primitives/window/window-cells.cuh"

@@ -1,4 +1,16 @@
-/* The kernels of a window filter, whose header comes before this one. */
+/* The kernels of the window filter that WINDOW_FILTER describes (see window-maths.h). Each finds
+ * the sums over the square around every pixel, and hands them to the filter. window.c chooses among
+ * them:
+ *
+ *   totals, sums   Integers, at any radius: the prefix sum of scan.cuh, with a warp to a tile and
+ *                  four columns to a lane. A pixel takes four loads a pass, however big its window.
+ *   local          Integers, at a small radius: the same sum, but each warp starts afresh a
+ *                  window's width before its own tile. That repeats a margin, and saves the
+ *                  passes that carry sums between tiles.
+ *   direct         Floats, at a small radius: tap by tap in one pass, by separable.cuh.
+ *   pixels, means, variances
+ *                  Other floats: the second pass of slide.cuh, after that of window.cu.
+ */
 
 #pragma once
 
@@ -8,8 +20,16 @@
 #include "gpu/primitives/window/window-cells.cuh"
 #include "gpu/primitives/window/window-terms.h"
 
-/* A window's sum is the two-dimensional prefix sum of what enters at its lower right corner, less
- * what leaves at the next two, plus what so left twice. Nothing leaves that never entered.
+/* The Signal (see scan.cuh) whose two-dimensional prefix sum is the window's sum. For a pixel, it
+ * is the terms at four places around the window w, with these signs:
+ *
+ *              leaving       entering
+ *     above       +    .   .   -
+ *                 .    w   w   w
+ *                 .    w   w   w
+ *     below       -    w   w   +
+ *
+ * Pixels from before the start of the sum were never added, so they are not subtracted.
  */
 template <GpufType kType, int kChannels>
 struct WindowSignal
@@ -59,7 +79,7 @@ struct WindowSignal
 
     quad.get_pixel (i, pixel);
 
-    /* Premultiplied terms all have alpha as a factor, so it alone can carry the sign. */
+    /* Alpha is a factor of every term, so scaling it by 1, -1 or 0 adds, subtracts or skips all. */
     if (WINDOW_WEIGHTED && gpuf_has_alpha (kChannels) && sizeof (Row) == 4)
       {
         pixel[kChannels - 1] *= counts ? (kSubtract ? UINT32_MAX : 1) : 0;
@@ -143,6 +163,7 @@ window_scan (const WindowArgs &args, unsigned item)
   gpuf_scan_tile<WindowSignal<kType, kChannels>, kFinal> (args, args.window.scan, item);
 }
 
+/* A lane keeps running sums down its four columns, and the warp sums those along each row. */
 template <GpufType kType, int kChannels>
 static GPUF_DEVICE void
 window_local (const WindowArgs &args, unsigned item)
