@@ -1,3 +1,18 @@
+/* Canny's steps before and after hysteresis.cu.
+ *
+ * "mark" finds the pixels where the gradient is strongest across an edge, and sets a bit for each
+ * of the two thresholds that they pass. A block takes GPUF_CANNY_WIDTH by GPUF_CANNY_HEIGHT pixels
+ * through three stages:
+ *
+ *   1. it loads their colours over white, with a margin of two, four pixels to a thread;
+ *   2. it finds each gradient's strength and direction (its sector), with a margin of one;
+ *   3. it compares each strength with its two neighbours', and a warp's vote makes a word of bits.
+ *
+ * The stages meet in shared memory, so only two bits for each pixel go to global memory.
+ *
+ * "paint" turns a bitmap into black and white pixels. A thread makes 16 bytes, in one store.
+ */
+
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/canny/canny.h"
 
@@ -41,19 +56,19 @@ mark (const GpufCannyArgs &args, unsigned item)
   __syncthreads ();
 
   /* A thread walks down a column, so that the rows it has read serve again. */
-  constexpr int kWalkers = GPUF_BLOCK / (kWidth + 2);
-  constexpr int kWalk    = (kHeight + 2 + kWalkers - 1) / kWalkers;
+  constexpr int kThreadsPerColumn = GPUF_BLOCK / (kWidth + 2);
+  constexpr int kRowsPerThread    = (kHeight + 2 + kThreadsPerColumn - 1) / kThreadsPerColumn;
 
-  if (threadIdx.x < kWalkers * (kWidth + 2))
+  if (threadIdx.x < kThreadsPerColumn * (kWidth + 2))
     {
       const int  column = 1 + (int) threadIdx.x % (kWidth + 2);
-      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kWalk;
+      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kRowsPerThread;
       const int  y      = tile.y - tile.layer.y + top - 2 + first;
       const bool inside =
           (unsigned) (tile.x - tile.layer.x + left - 2 + column) < (unsigned) tile.layer.width;
 
       GPUF_UNROLL
-      for (int step = 0; step < kWalk; step++)
+      for (int step = 0; step < kRowsPerThread; step++)
         {
           if (first + step > kHeight + 2)
             break;
@@ -70,7 +85,7 @@ mark (const GpufCannyArgs &args, unsigned item)
     }
   __syncthreads ();
 
-  /* Each warp thins some rows of one word, and each of its first lanes stores one. */
+  /* A warp thins kRows rows, one word wide. Lane n keeps row n's votes, and stores them. */
   constexpr int kWords = kWidth / GPUF_WARP;
   constexpr int kRows  = kHeight * kWidth / GPUF_BLOCK;
 
@@ -81,12 +96,12 @@ mark (const GpufCannyArgs &args, unsigned item)
   GPUF_UNROLL
   for (int row = 0; row < kRows; row++)
     {
-      /* How far on the neighbour in each sector's direction lies, a byte for each. */
+      /* The offset to the neighbour in each sector's direction, packed a byte to a sector. */
       constexpr uint32_t kSteps = 1 | kPitch << 8 | (kPitch + 1) << 16 | (kPitch - 1) << 24;
 
       const int      i        = (first + row + 2) * kPitch + (int) threadIdx.x % kWidth + 2;
       const uint32_t sector   = sectors[i];
-      const int      step     = (int) __byte_perm (kSteps, 0, 0x4440 + sector);
+      const int      step     = (int) __byte_perm (kSteps, 0, GPUF_SELECT_BYTE (sector));
       const float    strength = strengths[i];
       const bool     crest =
           gpuf_canny_is_crest (sector, strengths[i - step], strength, strengths[i + step]);
@@ -120,14 +135,18 @@ paint (const GpufCannyPaintArgs &args, unsigned item)
   const uint32_t bits   = gpuf_canny_get_bits (&args, x * kPixels, y);
   const uint32_t white  = gpuf_encode (kType, gpuf_white (kType));
 
-  /* The product puts a copy of the bits at each sample, shifted so that its own comes first. */
+  /* Multiplying by kSpread lays copies of the bits one less than a sample apart, which brings bit k
+   * to the bottom of sample k. kLowestBits then clears all the others.
+   */
+  constexpr uint32_t kSpreadBytes  = 1 | 1 << 7 | 1 << 14 | 1 << 21;
+  constexpr uint32_t kSpreadShorts = 1 | 1 << 15;
+  constexpr uint32_t kSpread     = kPerWord == 4 ? kSpreadBytes : kPerWord == 2 ? kSpreadShorts : 1;
+  constexpr uint32_t kLowestBits = kPerWord == 4 ? 0x01010101 : 0x00010001;
+
   const auto word = [&] (int i) {
     const uint32_t own = bits >> i * kPerWord & ((1 << kPerWord) - 1);
 
-    return (kPerWord == 4   ? own * 0x204081 & 0x01010101
-            : kPerWord == 2 ? own * 0x8001 & 0x10001
-                            : own) *
-           white;
+    return (kPerWord == 1 ? own : own * kSpread & kLowestBits) * white;
   };
 
   ((uint4 *) gpuf_row (&args.out, y))[x] = make_uint4 (word (0), word (1), word (2), word (3));

@@ -1,5 +1,19 @@
-/* A warp makes a small tile, and takes every sum in registers. For sums down the picture each lane
- * has a column; for sums across it, half a row. Shared memory only turns one into the other.
+/* Non-local means, as denoise.h defines it.
+ *
+ * "fill" copies all that is within reach into strips of floats, with the border applied, so that
+ * the search has no bounds to check and no types to convert. A thread copies a few rows of one
+ * column.
+ *
+ * In "patchN", for a patch radius of N, a warp makes GPUF_DENOISE_ROWS rows of as many columns as
+ * its margins leave. For each offset in the search window:
+ *
+ *   1. with a column to a lane, it squares the differences and sums them down each patch;
+ *   2. with half a row to a lane, it sums those across, turns them into likenesses, and sums
+ *      three of those across;
+ *   3. with a column to a lane again, it sums three of those down, which is the weight.
+ *
+ * So neighbouring patches share their sums, and every sum is taken in registers. Shared memory only
+ * turns columns into rows and back, within a warp, so there is no barrier across the block.
  */
 
 #include "gpu/core/quad.cuh"
@@ -43,7 +57,7 @@ fill (const GpufDenoiseArgs &args, unsigned item)
     }
 }
 
-/* Neighbouring windows share their pairs. */
+/* Adds in pairs, so that once unrolled, overlapping windows have subexpressions in common. */
 template <int kRadius>
 static GPUF_DEVICE float
 sum_window (const float *first)
@@ -57,21 +71,22 @@ sum_window (const float *first)
   return sum;
 }
 
+/* One lane's column. It sums weighted differences from its own pixels, so flat areas stay exact. */
 template <int kChannels, int kPatch>
 struct Column
 {
-  static constexpr int  kColors   = kChannels < 3 ? 1 : 3;
-  static constexpr bool kAlpha    = kChannels > kColors;
-  static constexpr int  kRows     = GPUF_DENOISE_ROWS;
-  static constexpr int  kMargin   = kPatch + 1;
-  static constexpr int  kLikeRows = kRows + 2;
-  static constexpr int  kAllRows  = kRows + 2 * kMargin;
+  static constexpr int  kColors       = kChannels < 3 ? 1 : 3;
+  static constexpr bool kAlpha        = kChannels > kColors;
+  static constexpr int  kRows         = GPUF_DENOISE_ROWS;
+  static constexpr int  kMargin       = kPatch + 1;
+  static constexpr int  kLikenessRows = kRows + 2;
+  static constexpr int  kAllRows      = kRows + 2 * kMargin;
 
-  /* With an odd half and this pitch, the 32 halves start in 32 banks. */
+  /* With an odd kHalf and this pitch, the 32 half rows start in different memory banks. */
   static constexpr int kHalf  = GPUF_DENOISE_COLUMNS (kPatch) / 2 | 1;
   static constexpr int kPitch = GPUF_WARP + 2;
 
-  typedef float Table[kLikeRows][kPitch];
+  typedef float Table[kLikenessRows][kPitch];
 
   const GpufDenoiseArgs &args;
   Table                 &table;
@@ -80,7 +95,9 @@ struct Column
   float changes[kRows][kColors] = {};
   float totals[kRows];
 
-  /* A hidden pixel becomes NaN, which marks its differences and so keeps it as it is. */
+  /* A hidden pixel becomes NaN. add_offset() counts its differences as noise, and its mean is NaN,
+   * which store() does not write.
+   */
   GPUF_DEVICE
   Column (const GpufDenoiseArgs &all, Table &shared, const float *samples)
       : args (all), table (shared)
@@ -103,11 +120,11 @@ struct Column
     return __ldg (samples + (row * kChannels + channel) * GPUF_WARP);
   }
 
-  /* Turns the table's sums down each patch into sums of three likenesses side by side. */
-  GPUF_DEVICE void work_across (float nearness) const
+  /* Step 2, in place in the table. Adding nearness to the exponent saves multiplying by it. */
+  GPUF_DEVICE void sum_across (float nearness) const
   {
-    float      *half = &table[gpuf_lane () % kLikeRows][gpuf_lane () / kLikeRows * kHalf];
-    const float most = log2f (nearness);
+    float      *half = &table[gpuf_lane () % kLikenessRows][gpuf_lane () / kLikenessRows * kHalf];
+    const float log_nearness = log2f (nearness);
     float       sums[kHalf + 2 * kMargin], likenesses[kHalf + 2];
 
     __syncwarp ();
@@ -119,7 +136,8 @@ struct Column
     GPUF_UNROLL
     for (int i = 0; i < kHalf + 2; i++)
       likenesses[i] =
-          exp2f (fminf (fmaf (sum_window<kPatch> (sums + i), args.slope, args.lift + most), most));
+          exp2f (fminf (fmaf (sum_window<kPatch> (sums + i), args.slope, args.lift + log_nearness),
+                        log_nearness));
 
     GPUF_UNROLL
     for (int i = 0; i < kHalf; i++)
@@ -130,7 +148,7 @@ struct Column
   GPUF_DEVICE void add_offset (const float *samples, float nearness)
   {
     float differences[kAllRows][kColors], alphas[kAllRows], squares[kAllRows];
-    float likenesses[kLikeRows];
+    float likenesses[kLikenessRows];
 
     GPUF_UNROLL
     for (int i = 0; i < kAllRows; i++)
@@ -151,13 +169,13 @@ struct Column
       }
 
     GPUF_UNROLL
-    for (int i = 0; i < kLikeRows; i++)
+    for (int i = 0; i < kLikenessRows; i++)
       table[i][gpuf_lane ()] = sum_window<kPatch> (squares + i);
 
-    work_across (nearness);
+    sum_across (nearness);
 
     GPUF_UNROLL
-    for (int i = 0; i < kLikeRows; i++)
+    for (int i = 0; i < kLikenessRows; i++)
       likenesses[i] = table[i][gpuf_lane ()];
 
     GPUF_UNROLL
@@ -183,7 +201,7 @@ struct Column
   }
 };
 
-/* Only once for a pixel, so the type need not be a constant. */
+/* This runs only once for a pixel, so it branches on the type, and one kernel serves all types. */
 template <int kChannels>
 static GPUF_DEVICE void
 store (const GpufTile &tile, int x, int y, const float *means)
@@ -211,24 +229,24 @@ template <int kChannels, int kPatch>
 static GPUF_DEVICE void
 average (const GpufDenoiseArgs &args, unsigned item)
 {
-  typedef Column<kChannels, kPatch> Own;
+  typedef Column<kChannels, kPatch> LaneColumn;
 
   constexpr int kColumns = GPUF_DENOISE_COLUMNS (kPatch);
 
-  __shared__ typename Own::Table tables[GPUF_BLOCK / GPUF_WARP];
+  __shared__ typename LaneColumn::Table tables[GPUF_BLOCK / GPUF_WARP];
 
   const unsigned across = (unsigned) gpuf_div_up (args.tile.dst.width, kColumns);
   const int      left   = (int) (item % across) * kColumns;
-  const int      top    = (int) (item / across) * Own::kRows;
+  const int      top    = (int) (item / across) * LaneColumn::kRows;
   const int      search = args.search;
-  const int      x      = left + gpuf_lane () - Own::kMargin;
+  const int      x      = left + gpuf_lane () - LaneColumn::kMargin;
 
   const auto at = [&] (int dx, int dy) {
     return find_column<kChannels> (args, left + gpuf_lane () + search + dx, top + search + dy);
   };
 
-  Own   column (args, tables[threadIdx.x / GPUF_WARP], at (0, 0));
-  float means[Own::kRows][Own::kColors];
+  LaneColumn column (args, tables[threadIdx.x / GPUF_WARP], at (0, 0));
+  float      means[LaneColumn::kRows][LaneColumn::kColors];
 
 #pragma unroll 1
   for (int dy = -search; dy <= search; dy++)
@@ -245,7 +263,7 @@ average (const GpufDenoiseArgs &args, unsigned item)
   column.get_means (means);
 
 #pragma unroll 1
-  for (int i = 0; i < gpuf_min (Own::kRows, args.tile.dst.height - top); i++)
+  for (int i = 0; i < gpuf_min (LaneColumn::kRows, args.tile.dst.height - top); i++)
     store<kChannels> (args.tile, x, top + i, means[i]);
 }
 

@@ -1,4 +1,10 @@
-/* A thread walks down a few columns, and loads each row one step before it needs it. */
+/* Sobel's gradient of each colour over white: its length, or one component.
+ *
+ * A thread walks down GPUF_SOBEL_ROWS rows of four neighbouring columns. It keeps three rows in
+ * registers, with one more pixel at each side, so it loads and converts a row once for the three
+ * results that use it, and needs no shared memory. Each row is loaded one step early, so that the
+ * arithmetic overlaps the wait.
+ */
 
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/sobel/sobel.h"
@@ -62,7 +68,6 @@ struct Walk
     GPUF_UNROLL
     for (int i = 0; i < kPixels; i++)
       {
-
         shades.alphas[i] = loaded.quad.get (i, kChannels - 1);
 
         GPUF_UNROLL
@@ -100,13 +105,13 @@ struct Walk
   }
 
   template <bool kMagnitude>
-  GPUF_DEVICE void go (int top) const
+  GPUF_DEVICE void run (int top) const
   {
     const int bottom = gpuf_min (top + GPUF_SOBEL_ROWS, args.tile.dst.height);
     Loaded    first = load (top - 1), second = load (top), next = load (top + 1);
     Shades    rows[3] = { shade (first), shade (second) };
 
-    /* The rows take turns, so that none is ever moved. */
+    /* `rows` is a ring. Unrolling one lap makes its indices constant, so no row is copied. */
     for (int y = top;;)
       {
         GPUF_UNROLL
@@ -133,9 +138,9 @@ sobel (const GpufSobelArgs &args, unsigned item)
   const Walk<kType, kChannels> walk (args, (int) (item % across) * kPixels);
 
   if (args.magnitude)
-    walk.template go<true> (top);
+    walk.template run<true> (top);
   else
-    walk.template go<false> (top);
+    walk.template run<false> (top);
 }
 
 #define SOBEL(type, channels)                                                                      \

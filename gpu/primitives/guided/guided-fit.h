@@ -4,13 +4,12 @@
 
 #include "gpu/primitives/guided/guided-lines.h"
 
-#define WINDOW_TERM_BITS      GPUF_FIT_BITS
-#define WINDOW_TERM           fit_term
-#define WINDOW_SRC_TYPE(type) (type)
-#define WINDOW_DST_TYPE(type) GPUF_TYPE_U32
+#define GPUF_GUIDED_FIT_WINDOW(X)                                                                  \
+  X (GPUF_SUM_OWN_TERMS, GpufGuidedArgs, gpuf_guided_fit_finish, gpuf_guided_fit_term,             \
+     GPUF_GUIDED_TERMS, GPUF_FIT_BITS, GPUF_LAYER_TYPE, GPUF_LINE_TYPE)
 
 GPUF_INLINE uint64_t
-fit_term (GpufFormat format, const uint32_t *pixel, int k)
+gpuf_guided_fit_term (GpufFormat format, const uint32_t *pixel, int k)
 {
   const int      colors   = gpuf_colors (format.channels);
   const uint32_t weight   = gpuf_weight_of (format.channels, pixel);
@@ -26,8 +25,8 @@ fit_term (GpufFormat format, const uint32_t *pixel, int k)
 }
 
 GPUF_INLINE void
-window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint64_t *sums,
-               const uint8_t *original, uint32_t *result)
+gpuf_guided_fit_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args,
+                        const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
   const int      colors     = gpuf_colors (format.channels);
   const uint32_t weight     = gpuf_total_weight (format.channels, args, sums);
@@ -39,11 +38,14 @@ window_finish (GpufFormat format, bool wide, const WindowArgs *args, const uint6
       const GpufMoments moments =
           gpuf_divide_moments (wide, weight, per_weight, sums[c], sums[colors + c]);
 
-      /* 2^23 rounds them. The intercept suits the rounded slope, so the line keeps its mean. */
-      const float slope =
-          gpuf_fma (moments.variance / (moments.variance + args->epsilon), 65535.0f, 8388608.0f);
-      const float intercept = gpuf_fma (
-          8454143.0f - slope, moments.mean * (1.0f / gpuf_white (format.type)), 8388608.0f);
+      /* Both hold GPUF_ROUNDER plus a whole number. The intercept is (1 - slope) * mean, from the
+       * rounded slope, so that the line still passes through the mean.
+       */
+      const float slope = gpuf_fma (moments.variance / (moments.variance + args->epsilon),
+                                    GPUF_LINE_ONE, GPUF_ROUNDER);
+      const float intercept =
+          gpuf_fma (GPUF_ROUNDER + GPUF_LINE_ONE - slope,
+                    moments.mean * (1.0f / gpuf_white (format.type)), GPUF_ROUNDER);
 
       result[c] = gpuf_float_bits (slope) << 16 | (gpuf_float_bits (intercept) & 0xffff);
     }

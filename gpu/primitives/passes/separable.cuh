@@ -1,5 +1,9 @@
-/* A small separable convolution. Each thread convolves one column into shared memory, and the block
- * then convolves along the rows.
+/* A small separable convolution, both ways in one kernel.
+ *
+ * A block makes GPUF_SEPARABLE_ROWS rows, of as many columns as it has threads, less a radius at
+ * each side. First each thread convolves down one column. Its rows' sums stay in registers, so it
+ * loads a pixel once for all of them. Then each thread convolves along those rows, reading its
+ * neighbours' sums from shared memory, so nothing half done goes to global memory.
  */
 
 #pragma once
@@ -7,7 +11,7 @@
 #include "gpu/core/quad.cuh"
 #include "gpu/primitives/passes/separable-layout.h"
 
-/* A pixel on its way from memory. Unpacking it would wait for it, so its words stay whole. */
+/* A pixel loaded ahead of its use. It stays packed, since unpacking would wait for the load. */
 template <GpufType kType, int kChannels>
 struct GpufFetched
 {
@@ -55,13 +59,14 @@ struct GpufFetched
 
     return gpuf_decode (kType, kBits == 32 ? word
                                : kBits == 16
-                                   ? __byte_perm (word, 0, channel % kPerWord ? 0x4432 : 0x4410)
-                                   : __byte_perm (word, 0, 0x4440 + channel % kPerWord));
+                                   ? __byte_perm (word, 0, GPUF_SELECT_SHORT (channel % kPerWord))
+                                   : __byte_perm (word, 0, GPUF_SELECT_BYTE (channel % kPerWord)));
   }
 };
 
-/* convert (samples, values) takes a pixel of src, weight (tap) counts from the first, and
- * store (x, y, values) takes a result.
+/* convert (samples, values)  turns a pixel of src into the kValues floats to convolve
+ * weight (tap)               for taps from 0 to 2 * radius
+ * store (x, y, values)       takes a result
  */
 template <GpufType kType, int kChannels, int kValues, class Convert, class Weight, class Store>
 static GPUF_DEVICE void
@@ -73,7 +78,7 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
 
   constexpr int kRows = GPUF_SEPARABLE_ROWS;
 
-  /* Pixels are asked for so many taps early, as far as the registers allow. */
+  /* Pixels are loaded this many taps early, as far as the registers allow. */
   constexpr int kAhead = sizeof (Fetched) <= 4 ? 2 : 1;
 
   /* A column's rows lie side by side, to be read four at a time. */
@@ -81,19 +86,19 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
 
   const int      width  = GPUF_BLOCK - 2 * radius;
   const unsigned across = (unsigned) gpuf_div_up (tile.dst.width, width);
-  const int      own    = (int) threadIdx.x;
-  const int      x      = (int) (item % across) * width + own;
+  const int      thread = (int) threadIdx.x;
+  const int      x      = (int) (item % across) * width + thread;
   const int      top    = (int) (item / across) * kRows;
   const int      column = gpuf_source_column (&tile, x - radius);
 
-  /* Found once, so that no branch keeps one load waiting for another. */
+  /* Found once, so that the border's branches do not come between the loads. */
   __shared__ const Pixel *rows[kRows + 2 * GPUF_SEPARABLE_MAX_RADIUS + kAhead];
 
-  Fetched coming[kAhead];
+  Fetched prefetched[kAhead];
   float   values[kRows][kValues];
   float   sums[kRows][kValues] = {};
 
-  const auto take = [&] (Fetched pixel, float *to) {
+  const auto unpack = [&] (Fetched pixel, float *to) {
     float samples[kChannels];
 
     GPUF_UNROLL
@@ -102,35 +107,35 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
     convert (samples, to);
   };
 
-  if (own < kRows + 2 * radius + kAhead)
-    rows[own] = (const Pixel *) gpuf_source_row (&tile, top - radius + own);
+  if (thread < kRows + 2 * radius + kAhead)
+    rows[thread] = (const Pixel *) gpuf_source_row (&tile, top - radius + thread);
   __syncthreads ();
 
   GPUF_UNROLL
   for (int i = 0; i < kAhead; i++)
-    coming[i] = Fetched::from (rows[kRows - 1 + i] + column);
+    prefetched[i] = Fetched::from (rows[kRows - 1 + i] + column);
 
   GPUF_UNROLL
   for (int i = 0; i < kRows - 1; i++)
-    take (Fetched::from (rows[i] + column), values[i]);
+    unpack (Fetched::from (rows[i] + column), values[i]);
 
-  /* The registers take turns, so that none is ever moved. */
+  /* `values` is a ring. Unrolling one lap makes its indices constant, so no row is copied. */
   for (int first = 0; first <= 2 * radius; first += kRows)
     {
       GPUF_UNROLL
       for (int turn = 0; turn < kRows; turn++)
         if (first + turn <= 2 * radius)
           {
-            const float share = weight (first + turn);
+            const float tap_weight = weight (first + turn);
 
-            take (coming[turn % kAhead], values[(turn + kRows - 1) % kRows]);
-            coming[turn % kAhead] =
+            unpack (prefetched[turn % kAhead], values[(turn + kRows - 1) % kRows]);
+            prefetched[turn % kAhead] =
                 Fetched::from (rows[first + turn + kRows - 1 + kAhead] + column);
 
             GPUF_UNROLL
             for (int i = 0; i < kRows * kValues; i++)
               sums[i / kValues][i % kValues] +=
-                  share * values[(turn + i / kValues) % kRows][i % kValues];
+                  tap_weight * values[(turn + i / kValues) % kRows][i % kValues];
           }
     }
 
@@ -139,29 +144,29 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
     {
       const int k = i % kValues, y = i / kValues * 4;
 
-      columns[k][y / 4][own] =
+      columns[k][y / 4][thread] =
           make_float4 (sums[y][k], sums[y + 1][k], sums[y + 2][k], sums[y + 3][k]);
     }
   __syncthreads ();
 
-  if (own >= width || x >= tile.dst.width)
+  if (thread >= width || x >= tile.dst.width)
     return;
 
   memset (sums, 0, sizeof sums);
   for (int tap = 0; tap <= 2 * radius; tap++)
     {
-      const float share = weight (tap);
+      const float tap_weight = weight (tap);
 
       GPUF_UNROLL
       for (int i = 0; i < kRows / 4 * kValues; i++)
         {
           const int    k = i % kValues, y = i / kValues * 4;
-          const float4 four = columns[k][y / 4][own + tap];
+          const float4 four = columns[k][y / 4][thread + tap];
 
-          sums[y][k] += share * four.x;
-          sums[y + 1][k] += share * four.y;
-          sums[y + 2][k] += share * four.z;
-          sums[y + 3][k] += share * four.w;
+          sums[y][k] += tap_weight * four.x;
+          sums[y + 1][k] += tap_weight * four.y;
+          sums[y + 2][k] += tap_weight * four.z;
+          sums[y + 3][k] += tap_weight * four.w;
         }
     }
 
