@@ -133,3 +133,41 @@ gpuf_source_column (const GpufTile *tile, int x)
 {
   return gpuf_border_index (tile->x + x, tile->src.width, tile->border);
 }
+
+/* A stretch of a row or column. */
+typedef struct
+{
+  int start;
+  int length;
+} GpufSpan;
+
+/* Of a stretch that may run over an axis's edges, the part up to the next edge, in its own place.
+ */
+GPUF_INLINE GpufSpan
+gpuf_wrap_span (int start, int length, int axis)
+{
+  const int      inside = gpuf_border_index (start, axis, GPUF_BORDER_WRAP);
+  const GpufSpan span   = { inside, gpuf_min (length, axis - inside) };
+
+  return span;
+}
+
+/* Of so many pixels of a row from x in dst, those that lie inside src. A quick loop takes them, and
+ * the few others go through the border one by one.
+ */
+GPUF_INLINE GpufSpan
+gpuf_inner_span (const GpufTile *tile, int x, int count)
+{
+  const int      start = gpuf_min (gpuf_max (-(tile->x + x), 0), count);
+  const GpufSpan span  = { start,
+                           gpuf_max (gpuf_min (tile->src.width - (tile->x + x), count) - start, 0) };
+
+  return span;
+}
+
+/* Which of the pixels is the i-th outside the span. */
+GPUF_INLINE int
+gpuf_outside_span (GpufSpan inner, int i)
+{
+  return i < inner.start ? i : i + inner.length;
+}

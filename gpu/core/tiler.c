@@ -10,41 +10,35 @@ typedef struct
   GpufRect        rect;
 } Piece;
 
-typedef struct
-{
-  gint start;
-  gint length;
-} Span;
-
 /* The span that a part of an axis needs. Only under `wrap` can it leave the axis. */
-static Span
+static GpufSpan
 widen_span (gint start, gint length, gint reach, gint axis, GpufBorder border)
 {
   const gint low  = start - reach;
   const gint high = start + length + reach;
 
   if (reach == GPUF_REACH_WHOLE_LAYER || (border == GPUF_BORDER_WRAP && high - low >= axis))
-    return (Span){ 0, axis };
+    return (GpufSpan){ 0, axis };
   if (border == GPUF_BORDER_WRAP)
-    return (Span){ low, high - low };
+    return (GpufSpan){ low, high - low };
 
-  return (Span){ MAX (low, 0), MIN (high, axis) - MAX (low, 0) };
+  return (GpufSpan){ MAX (low, 0), MIN (high, axis) - MAX (low, 0) };
 }
 
-static Span
+static GpufSpan
 widen_span_inside (gint start, gint length, gint reach, gint axis, GpufBorder border)
 {
-  const Span span = widen_span (start, length, reach, axis, border);
+  const GpufSpan span = widen_span (start, length, reach, axis, border);
 
-  return span.start < 0 || span.start + span.length > axis ? (Span){ 0, axis } : span;
+  return span.start < 0 || span.start + span.length > axis ? (GpufSpan){ 0, axis } : span;
 }
 
 GpufRect
 gpuf_tile_get_block_reach (const GpufTile *tile, const GpufRect *block, gint reach)
 {
-  const Span x =
+  const GpufSpan x =
       widen_span_inside (tile->x + block->x, block->width, reach, tile->src.width, tile->border);
-  const Span y =
+  const GpufSpan y =
       widen_span_inside (tile->y + block->y, block->height, reach, tile->src.height, tile->border);
 
   return (GpufRect){ x.start, y.start, x.length, y.length };
@@ -98,18 +92,18 @@ read_wrapped (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
 {
   const GpufJob  *job   = data;
   const GpufImage image = { pixels, stride, rect->width, rect->height, job->format };
-  GpufRect        part;
+  GpufSpan        rows, columns;
 
-  for (gint y = 0; y < rect->height; y += part.height)
+  for (gint y = 0; y < rect->height; y += rows.length)
     {
-      part.y      = gpuf_border_index (rect->y + y, job->height, GPUF_BORDER_WRAP);
-      part.height = MIN (rect->height - y, job->height - part.y);
+      rows = gpuf_wrap_span (rect->y + y, rect->height - y, job->height);
 
-      for (gint x = 0; x < rect->width; x += part.width)
+      for (gint x = 0; x < rect->width; x += columns.length)
         {
-          part.x     = gpuf_border_index (rect->x + x, job->width, GPUF_BORDER_WRAP);
-          part.width = MIN (rect->width - x, job->width - part.x);
-          gpuf_source_read (&job->source, &part, job->format, gpuf_pixel (&image, x, y), stride);
+          columns = gpuf_wrap_span (rect->x + x, rect->width - x, job->width);
+          gpuf_source_read (&job->source,
+                            &(GpufRect){ columns.start, rows.start, columns.length, rows.length },
+                            job->format, gpuf_pixel (&image, x, y), stride);
         }
     }
 }
@@ -144,8 +138,8 @@ plan_piece (GpufRun *run, gpointer data)
   const GpufPass  *pass   = piece->pass;
   const GpufRect  *rect   = &piece->rect;
   const GpufBorder border = gpuf_settings_get_border (&job->settings);
-  const Span       x      = widen_span (rect->x, rect->width, pass->reach, job->width, border);
-  const Span       y      = widen_span (rect->y, rect->height, pass->reach, job->height, border);
+  const GpufSpan   x      = widen_span (rect->x, rect->width, pass->reach, job->width, border);
+  const GpufSpan   y      = widen_span (rect->y, rect->height, pass->reach, job->height, border);
   const GpufRect   input  = { x.start, y.start, x.length, y.length };
   GpufSink         sink   = job->sink;
   GpufTile         tile;

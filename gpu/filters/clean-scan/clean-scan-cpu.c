@@ -31,16 +31,15 @@ pack_row (GpufFormat format, const GpufCleanScanOpenArgs *args, gint x, gint y, 
   const guint8   *row   = gpuf_source_row (tile, y);
   const gint      color = format.type == GPUF_TYPE_U8 ? 0 : args->first_color;
   const gint      first = tile->x + x;
-  const gint      start = CLAMP (-first, 0, count);
-  const gint      end   = CLAMP (tile->src.width - first, start, count);
+  const GpufSpan  inner = gpuf_inner_span (tile, x, count);
 
   GPUF_VECTORIZE
-  for (gssize i = start; i < end; i++)
+  for (gssize i = inner.start; i < inner.start + inner.length; i++)
     words[i] = gpuf_clean_scan_pack (format, row, first + i, color);
 
-  for (gint i = 0; i < start + count - end; i++)
+  for (gint i = 0; i < count - inner.length; i++)
     {
-      const gint outside = i < start ? i : end + i - start;
+      const gint outside = gpuf_outside_span (inner, i);
 
       words[outside] =
           gpuf_clean_scan_pack (format, row, gpuf_source_column (tile, x + outside), color);

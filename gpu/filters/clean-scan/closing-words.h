@@ -10,6 +10,8 @@
 #include "gpu/core/cpu.h"
 #endif
 
+#include "gpu/primitives/passes/slide-layout.h"
+
 /* One step down the columns of an image. */
 typedef struct
 {
@@ -18,10 +20,16 @@ typedef struct
   int        first; /* the row of in at which the first window starts; it may lie beyond the edge */
   int        length; /* of a window */
   GpufBorder border;
+  uint8_t   *dilated; /* memory for the kernels alone */
+  uint8_t   *totals;
 } GpufClosingArgs;
 
-/* The GPU transposes squares of this side. */
-#define GPUF_CLOSING_SQUARE 64
+typedef struct
+{
+  GpufSlide slide;
+  GpufImage in;
+  GpufImage out;
+} GpufClosingPassArgs;
 
 GPUF_INLINE GpufFormat
 gpuf_word_format (GpufType type)

@@ -1,6 +1,7 @@
 #include "gpu/filters/clean-scan/closing.h"
 #include "gpu/core/cpu.h"
 #include "gpu/core/tiler.h"
+#include "gpu/primitives/passes/slide.h"
 #include "gpu/primitives/pixels/float-planes.h"
 
 /* A longer window sees nothing new, whatever the border. */
@@ -20,101 +21,94 @@ lay_out (guint8 *memory, gint width, gint height, GpufFormat format)
   return words;
 }
 
+/* The kernels keep each dilation whole, and in its time the turned image can take the input's
+ * place. */
+static void
+add_kernels_memory (GpufRun *run, GpufClosing *closing)
+{
+  const gint down   = get_length (closing->widest, closing->in.height);
+  const gint across = get_length (closing->widest, closing->in.width);
+  const gint rows = closing->out.height + down - 1, columns = closing->out.width + across - 1;
+
+  closing->turned  = closing->in.pixels;
+  closing->dilated = gpuf_run_alloc (run, MAX (gpuf_planes_size (closing->in.width, rows, 1),
+                                               gpuf_planes_size (closing->out.height, columns, 1)));
+  closing->totals =
+      gpuf_run_alloc (run, MAX (gpuf_slide_get_totals_size (down, closing->in.width, rows),
+                                gpuf_slide_get_totals_size (across, closing->out.height, columns)));
+}
+
 GpufClosing
 gpuf_closing (GpufRun *run, const GpufTile *tile, gint widest)
 {
   const GpufFormat format = gpuf_word_format (tile->src.format.type);
   const GpufRect   needed = gpuf_tile_get_reach (tile, widest);
-  const gint       width = tile->dst.width, height = tile->dst.height;
+  const gsize      turned = gpuf_planes_size (tile->dst.height, needed.width, 1);
+  guint8          *memory =
+      gpuf_run_alloc (run, MAX (gpuf_planes_size (needed.width, needed.height, 1), turned));
 
-  gsize   own   = gpuf_planes_size (needed.width, needed.height, 1);
-  gsize   spare = gpuf_planes_size (height, needed.width, 1);
-  guint8 *memory;
-
-  if (gpuf_run_get_capabilities (run)->runs_kernels)
-    {
-      own = MAX (own, gpuf_planes_size (height, width + get_length (widest, needed.width) - 1, 1));
-      spare = MAX (spare, gpuf_planes_size (needed.width,
-                                            height + get_length (widest, needed.height) - 1, 1));
-    }
-
-  memory = gpuf_run_alloc (run, own);
-
-  return (GpufClosing){
+  GpufClosing closing = {
     .in     = lay_out (memory, needed.width, needed.height, format),
     .needed = needed,
-    .out    = lay_out (memory, width, height, format),
-    .spare  = gpuf_run_alloc (run, spare),
+    .out    = lay_out (memory, tile->dst.width, tile->dst.height, format),
     .x      = tile->x - needed.x,
     .y      = tile->y - needed.y,
     .widest = widest,
     .border = tile->border,
   };
+
+  if (gpuf_run_get_capabilities (run)->runs_kernels)
+    add_kernels_memory (run, &closing);
+  else
+    closing.turned = gpuf_run_alloc (run, turned);
+
+  return closing;
 }
 
 static void
-slide_on_gpu (GpufRun *run, const gchar *kernel, const GpufClosingArgs *args)
+slide (GpufRun *run, const GpufClosingArgs *closing, const gchar *kernel, GpufClosingPassArgs args,
+       gint top, gint count)
 {
-  const GpufStep step = {
-    .module       = "closing",
-    .kernel       = kernel,
-    .format       = args->in.format,
-    .args         = args,
-    .n_items      = (gsize) args->out.width * (gsize) gpuf_div_up (args->out.height, args->length),
-    .item_threads = 1,
-    .cost         = 100.0 + 100.0 * args->length,
+  const GpufSlideColumns pass = { args.in.width, args.in.height, closing->border, closing->length,
+                                  top,           count,          closing->totals };
+  const GpufStep         step = {
+            .module = "closing", .kernel = kernel, .format = args.in.format, .args = &args, .cost = 50.0
   };
 
-  gpuf_run_launch (run, &step);
+  gpuf_slide_columns (run, &args.slide, &pass, &step);
 }
 
-/* Goes back and forth between the memory of in and the other. */
 static void
-close_columns_on_gpu (GpufRun *run, const GpufClosingArgs *args, guint8 *other)
+close_columns_on_gpu (GpufRun *run, gconstpointer data)
 {
-  const GpufImage *in     = &args->in;
-  const gint       count  = args->out.width;
-  GpufClosingArgs  dilate = *args, erode = *args, turn = *args;
+  const GpufClosingArgs *args  = data;
+  const gint             count = args->out.width;
+  const GpufImage        dilated =
+      lay_out (args->dilated, args->in.width, count + args->length - 1, args->in.format);
 
-  const GpufStep transpose = {
-    .module  = "closing",
-    .kernel  = "transpose",
-    .args    = &turn,
-    .n_items = (gsize) gpuf_div_up (in->width, GPUF_CLOSING_SQUARE) *
-               (gsize) gpuf_div_up (count, GPUF_CLOSING_SQUARE),
-    .item_threads = GPUF_BLOCK,
-    .cost         = 600.0,
-  };
-
-  dilate.out  = lay_out (other, in->width, count + args->length - 1, in->format);
-  erode.in    = dilate.out;
-  erode.first = 0;
-  erode.out   = lay_out (in->pixels, in->width, count, in->format);
-  turn.in     = erode.out;
-
-  slide_on_gpu (run, "dilate", &dilate);
-  slide_on_gpu (run, "erode", &erode);
-  gpuf_run_launch (run, &transpose);
+  slide (run, args, "dilate", (GpufClosingPassArgs){ .in = args->in, .out = dilated }, args->first,
+         dilated.height);
+  slide (run, args, "erode", (GpufClosingPassArgs){ .in = dilated, .out = args->out }, 0, count);
 }
 
 static void
 close_columns (GpufRun *run, const GpufClosing *closing, const GpufImage *in, gint first,
-               const GpufImage *out, guint8 *other)
+               const GpufImage *out)
 {
   const gint            length = get_length (closing->widest, in->height);
-  const GpufClosingArgs args   = { *in, *out, first - (length - 1), length, closing->border };
+  const GpufClosingArgs args   = {
+      *in, *out, first - (length - 1), length, closing->border, closing->dilated, closing->totals
+  };
 
-  if (gpuf_run_get_capabilities (run)->runs_kernels)
-    close_columns_on_gpu (run, &args, other);
-  else
-    gpuf_run_launch (run, &(const GpufStep){ GPUF_ARGS (gpuf_close_columns_cpu, &args) });
+  gpuf_run_launch (run, &(const GpufStep){ GPUF_ARGS (gpuf_close_columns_cpu, &args),
+                                           .passes = close_columns_on_gpu });
 }
 
 void
 gpuf_close (GpufRun *run, const GpufClosing *closing, const GpufImage *out)
 {
-  const GpufImage turned = lay_out (closing->spare, out->height, closing->in.width, out->format);
+  const GpufImage turned = lay_out (closing->turned, out->height, closing->in.width, out->format);
 
-  close_columns (run, closing, &closing->in, closing->y, &turned, closing->spare);
-  close_columns (run, closing, &turned, closing->x, out, closing->in.pixels);
+  close_columns (run, closing, &closing->in, closing->y, &turned);
+  close_columns (run, closing, &turned, closing->x, out);
 }

@@ -13,7 +13,9 @@ typedef struct
   GpufImage  in;     /* for the caller to fill before each */
   GpufRect   needed; /* the part of the tile's src that it stands for */
   GpufImage  out; /* the size of dst; it shares its memory with in, so it suits the last result */
-  guint8    *spare;
+  guint8    *turned; /* between the columns and the rows */
+  guint8    *dilated;
+  guint8    *totals;
   gint       x; /* where out lies in in */
   gint       y;
   gint       widest;

@@ -32,19 +32,18 @@ typedef struct
 GPUF_INLINE bool
 load_keys (GpufType type, const GpufTile *tile, gint x, gint y, gint width, guint8 *keys)
 {
-  const gint    channels = tile->src.format.channels;
-  const gsize   size     = (gsize) gpuf_format_size (tile->src.format);
-  const guint8 *row      = gpuf_source_row (tile, y);
-  const gint    start    = MAX (-(tile->x + x), 0);
-  const gint    end      = MIN (tile->src.width - (tile->x + x), width);
-  guint32       faintest = G_MAXUINT32;
+  const gint     channels = tile->src.format.channels;
+  const gsize    size     = (gsize) gpuf_format_size (tile->src.format);
+  const guint8  *row      = gpuf_source_row (tile, y);
+  const GpufSpan inner    = gpuf_inner_span (tile, x, width);
+  guint32        faintest = G_MAXUINT32;
 
-  memcpy (keys + (gsize) start * size, row + (gsize) (tile->x + x + start) * size,
-          (gsize) (end - start) * size);
+  memcpy (keys + (gsize) inner.start * size, row + (gsize) (tile->x + x + inner.start) * size,
+          (gsize) inner.length * size);
 
-  for (gint i = 0; i < start + width - end; i++)
+  for (gint i = 0; i < width - inner.length; i++)
     {
-      const gint outside = i < start ? i : end + i - start;
+      const gint outside = gpuf_outside_span (inner, i);
 
       memcpy (keys + (gsize) outside * size,
               row + (gsize) gpuf_source_column (tile, x + outside) * size, size);

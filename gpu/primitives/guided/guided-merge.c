@@ -25,9 +25,12 @@ march (GpufRun *run, GpufCellsArgs *args, gint first, gint count, gint origin, g
 
   for (args->start = 0; args->start < count; args->start += args->count)
     {
+      const GpufSpan span =
+          gpuf_wrap_span (origin + args->start, count - args->start, layer_length);
+
       args->first  = first + args->start;
-      args->origin = gpuf_border_index (origin + args->start, layer_length, GPUF_BORDER_WRAP);
-      args->count  = MIN (count - args->start, layer_length - args->origin);
+      args->origin = span.start;
+      args->count  = span.length;
       GPUF_CPU_BEST (gpuf_cells_cpu) (run, GPUF_CELLS_MARCH, args);
     }
 }

@@ -9,17 +9,25 @@ count_total_rows (const GpufSlide *slide, gint results)
   return gpuf_div_up (results, GPUF_SLIDE_GROUP) + 1 + slide->totalled;
 }
 
-GpufSlide
-gpuf_slide_new (GpufRun *run, const GpufTile *tile, gint radius, gint fields)
+static GpufSlide
+choose_levels (gint side)
 {
-  const gint width = tile->src.width, height = tile->dst.height;
-  const gint shared = (2 * radius + 1) / GPUF_SLIDE_GROUP - 1;
-  GpufSlide  slide  = { .side = 2 * radius + 1 };
+  const gint shared = side / GPUF_SLIDE_GROUP - 1;
+  GpufSlide  slide  = { .side = side };
 
   while (slide.levels < GPUF_SLIDE_LEVELS &&
          shared >= LEAST_TOTALS * gpuf_slide_span (slide.levels))
     slide.levels++;
   slide.totalled = slide.levels > 0 ? shared : 0;
+
+  return slide;
+}
+
+GpufSlide
+gpuf_slide_new (GpufRun *run, const GpufTile *tile, gint radius, gint fields)
+{
+  const gint width = tile->src.width, height = tile->dst.height;
+  GpufSlide  slide = choose_levels (2 * radius + 1);
 
   slide.turned.pixels = gpuf_run_alloc (run, gpuf_planes_size (height, width, fields));
   slide.totals.pixels = gpuf_run_alloc (
@@ -62,11 +70,11 @@ run_pass (GpufRun *run, GpufSlide *slide, const GpufStep *step, gint first, gint
 
   for (slide->start = 0; slide->start < count; slide->start = slide->end)
     {
-      const gint in_layer =
-          gpuf_border_index (first + slide->start - layer_start, layer_length, GPUF_BORDER_WRAP);
+      const GpufSpan span =
+          gpuf_wrap_span (first + slide->start - layer_start, count - slide->start, layer_length);
 
-      slide->end  = MIN (count, slide->start + layer_length - in_layer);
-      slide->base = slide->start - in_layer % GPUF_SLIDE_GROUP;
+      slide->end  = slide->start + span.length;
+      slide->base = slide->start - span.start % GPUF_SLIDE_GROUP;
       slide->top  = first + slide->base - slide->side / 2;
       launch (run, slide, *step);
     }
@@ -86,4 +94,27 @@ gpuf_slide (GpufRun *run, GpufSlide *slide, const GpufTile *tile, const GpufStep
   slide->columns = tile->dst.height;
   slide->rows    = tile->src.width;
   run_pass (run, slide, across, tile->x, tile->dst.width, tile->layer.x, tile->layer.width);
+}
+
+gsize
+gpuf_slide_get_totals_size (gint side, gint columns, gint count)
+{
+  const GpufSlide slide = choose_levels (side);
+
+  return gpuf_planes_size (columns, count_total_rows (&slide, count), slide.levels);
+}
+
+void
+gpuf_slide_columns (GpufRun *run, GpufSlide *slide, const GpufSlideColumns *pass,
+                    const GpufStep *step)
+{
+  *slide         = choose_levels (pass->side);
+  slide->columns = pass->columns;
+  slide->rows    = pass->rows;
+  slide->border  = pass->border;
+  slide->end     = pass->count;
+  slide->top     = pass->top;
+  slide->totals =
+      gpuf_planes_in (pass->totals, pass->columns, count_total_rows (slide, pass->count));
+  launch (run, slide, *step);
 }

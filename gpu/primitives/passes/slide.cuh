@@ -1,4 +1,11 @@
-/* The kernels of slide-layout.h. They are given a Kind, with:
+/* Merges each window of rows down an image's columns, as slide-layout.h lays out.
+ *
+ * A block takes 32 columns, so that a warp reads whole stretches of a row, and each thread makes
+ * eight results down one column. Their windows have all but a few rows in common, which the thread
+ * merges once, from totals where the window is long; so the cost hardly grows with the window. The
+ * results pass through shared memory, to be written as whole stretches once they are turned.
+ *
+ * The kernels are given a Kind, with:
  *
  *   Cell                 a struct whose `fields` are floats, of which kFields are used
  *   merge (a, b, share)  where b holds that share of the rows
@@ -207,10 +214,10 @@ struct GpufSlider
   }
 };
 
-/* load (x, y) gives a cell to merge. The others see rows and columns swapped: store (x, y, cell,
- * extra) takes a result, with what peek (x, y) loaded for it.
+/* load (x, y) gives a cell to merge. store (x, y, cell, extra) takes a result, with what peek (x,
+ * y) loaded for it. With kTurns those two see rows and columns swapped.
  */
-template <class Kind, class Load, class Peek, class Store>
+template <class Kind, bool kTurns = true, class Load, class Peek, class Store>
 static GPUF_DEVICE void
 gpuf_slide_block (const GpufSlide &slide, unsigned item, Load load, Peek peek, Store store)
 {
@@ -245,6 +252,20 @@ gpuf_slide_block (const GpufSlide &slide, unsigned item, Load load, Peek peek, S
 #pragma unroll 1
   for (int i = 0; i < kGroup && is_wanted && slide.side < kGroup; i += 2)
     slider.template make_results<2> (i, results);
+
+  /* A thread reads back only its own results, so it need not wait for the others. */
+  if (! kTurns)
+    {
+      GPUF_UNROLL
+      for (int i = 0; i < kGroup; i++)
+        {
+          const int x = left + gpuf_lane (), y = first + warp * kGroup + i;
+
+          if (y >= slide.start && y < slide.end && x < slide.columns)
+            store (x, y, results.get (gpuf_lane (), warp * kGroup + i), peek (x, y));
+        }
+      return;
+    }
 
   const auto             get_column = [&] (int i) { return warp + i / kRuns * kWarps; };
   const auto             get_row    = [&] (int i) { return gpuf_lane () + i % kRuns * GPUF_WARP; };

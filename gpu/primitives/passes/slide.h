@@ -13,3 +13,22 @@ GpufSlide gpuf_slide_new (GpufRun *run, const GpufTile *tile, gint radius, gint 
  */
 void gpuf_slide (GpufRun *run, GpufSlide *slide, const GpufTile *tile, const GpufStep *down,
                  const GpufStep *across);
+
+/* A single pass, for cells of one field whose merging is exact, and so needs no anchor in the
+ * layer. */
+typedef struct
+{
+  gint       columns;
+  gint       rows; /* that it reads */
+  GpufBorder border;
+  gint       side;
+  gint       top;    /* the row at which the first window starts; it may lie beyond the edge */
+  gint       count;  /* of windows */
+  guint8    *totals; /* of gpuf_slide_get_totals_size() */
+} GpufSlideColumns;
+
+gsize gpuf_slide_get_totals_size (gint side, gint columns, gint count);
+
+/* Sets the slide, which is a part of the step's arguments. */
+void gpuf_slide_columns (GpufRun *run, GpufSlide *slide, const GpufSlideColumns *pass,
+                         const GpufStep *step);
