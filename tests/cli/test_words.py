@@ -33,6 +33,10 @@ def test_list(user):
     assert "--window disc|square (default disc)" in text
 
 
+def test_manual_tables_are_fresh(user):
+    user.call(ROOT / "tools/manual-tables", "--check", "gpu-filters")
+
+
 @cases(
     [
         ("", "Start with apply"),

@@ -1,4 +1,4 @@
-"""The manual's scripts work, and its tables name every argument."""
+"""The manual's scripts work, and its tables give every argument as the contract does."""
 
 import re
 import shutil
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import oracle
 import scheme
-from arguments import COMMON
+from arguments import COMMON, NO_DRAWABLE
 from contract import FILTERS
 from harness import HERE
 from samples import PHOTOS, photo
@@ -26,8 +26,20 @@ def test_script(gimp):
     oracle.check_files("integral-image", result, {"sum-file": gimp.folder / "sums.npy"})
 
 
+def describe(argument):
+    """Its cells under Values and Default."""
+    if isinstance(argument, tuple):
+        return "{:g}..{:g}".format(*argument[:2]), f"{argument[2]:g}"
+    if isinstance(argument, list):
+        return ", ".join(f"`{choice}`" for choice in argument), f"`{argument[0]}`"
+    if isinstance(argument, bool):
+        return "boolean", str(argument).lower()
+    return {NO_DRAWABLE: "a drawable", None: "a file"}[argument], "none"
+
+
 def test_tables(_gimp):
     for name, arguments in FILTERS.items():
         section = MANUAL.split(f"### {name}\n")[1].split("\n#")[0]
-        listed = re.findall(r"^\| `([\w-]+)` \|", section, re.MULTILINE)
-        assert listed == [key for key in arguments if key not in COMMON], name
+        listed = re.findall(r"^\| `([\w-]+)` \| (.*?) \| (.*?) \|", section, re.MULTILINE)
+        own = [(key, *describe(value)) for key, value in arguments.items() if key not in COMMON]
+        assert listed == own, name
