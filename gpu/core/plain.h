@@ -1,11 +1,7 @@
 /* Plain code: one function for one pixel, which generic drivers run on either device.
  *
- *   NAME.h      typedef struct { GpufPlain plain; GpufTile tile; ... } Args;
- *               GPUF_INLINE void pixel (GpufFormat format, const Args *args, int x, int y) { ... }
- *   NAME-cpu.c  GPUF_PLAIN_CPU (gpuf_name_cpu, Args, GPUF_SPECIALIZE, pixel)
- *   NAME.cu     #define KERNEL(type, channels) GPUF_PLAIN_KERNEL (pixel, type, channels, Args,
- * pixel) GPUF_EACH_FORMAT (KERNEL) NAME.c      gpuf_run_launch (run, &(GpufStep){ GPUF_PLAIN_STEP
- * ("NAME", "pixel", gpuf_name_cpu, &args) })
+ * NAME.h has the function and its arguments, NAME-cpu.c has GPUF_PLAIN_CPU, NAME.cu has
+ * GPUF_PLAIN_KERNEL, and the plan launches a GPUF_PLAIN_STEP. docs/architecture.md has an example.
  *
  * Both drivers pass the format as a constant, so the function compiles to code for that one alone.
  * Tuned code can later replace either driver, and leave the other as it is.

@@ -17,8 +17,10 @@ test_engine = executable('test-engine',
   filter_cases,
   dependencies: oracle_settings_dep)
 
+find_leaks = {'LSAN_OPTIONS': 'detect_leaks=1'}
+
 foreach part : ['host', 'cpu', 'gpu']
-  test(part, test_engine, args: ['--tap', '-p', '/' + part],
+  test(part, test_engine, args: ['--tap', '-p', '/' + part], env: find_leaks,
     protocol: 'tap', suite: 'engine', timeout: 600)
 endforeach
 

@@ -53,7 +53,9 @@ gpuf_adaptive_threshold_finish_float (int channels, const GpufAdaptiveThresholdA
           : 0.0f;
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_adaptive_threshold_cpu,
                   (GpufRun * run, const GpufAdaptiveThresholdArgs *args));
 #endif

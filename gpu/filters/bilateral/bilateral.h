@@ -30,6 +30,8 @@ typedef struct
 /* From this range sigma up, the GPU's shortcut for 8-bit colour keeps weights within 0.04%. */
 #define GPUF_BILATERAL_FOLDED_SIGMA 20.0
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_bilateral_cpu, (GpufRun * run, const GpufBilateralArgs *args));
 #endif

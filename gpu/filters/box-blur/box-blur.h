@@ -63,6 +63,8 @@ gpuf_box_blur_finish_float (int channels, const GpufBoxBlurArgs *args, const Gpu
     }
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_box_blur_cpu, (GpufRun * run, const GpufBoxBlurArgs *args));
 #endif

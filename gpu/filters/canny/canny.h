@@ -105,7 +105,9 @@ gpuf_canny_get_bits (const GpufCannyPaintArgs *args, int x, int y)
   return (uint32_t) (both >> (args->x + x) % 32) ^ (args->invert ? UINT32_MAX : 0);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_canny_mark_cpu, (GpufRun * run, const GpufCannyArgs *args));
 GPUF_CPU_DECLARE (gpuf_canny_paint_cpu, (GpufRun * run, const GpufCannyPaintArgs *args));
 #endif

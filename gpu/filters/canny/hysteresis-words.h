@@ -200,7 +200,9 @@ gpuf_resolve_word (GpufFormat format, const GpufHysteresisArgs *args, int x, int
   gpuf_sweep_word (args, GPUF_HYSTERESIS_RESOLVE, x, y);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_seed_cpu, (GpufRun * run, const GpufHysteresisArgs *args));
 GPUF_CPU_DECLARE (gpuf_link_cpu, (GpufRun * run, const GpufHysteresisArgs *args));
 GPUF_CPU_DECLARE (gpuf_resolve_cpu, (GpufRun * run, const GpufHysteresisArgs *args));

@@ -129,7 +129,9 @@ gpuf_clean_scan_count_words (GpufFormat format)
   return gpuf_div_up (gpuf_colors (format.channels), gpuf_word_format (format.type).channels);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_clean_scan_open_cpu, (GpufRun * run, const GpufCleanScanOpenArgs *args));
 GPUF_CPU_DECLARE (gpuf_clean_scan_divide_cpu, (GpufRun * run, const GpufCleanScanArgs *args));
 #endif

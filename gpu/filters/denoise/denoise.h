@@ -59,6 +59,8 @@ gpuf_denoise_nearness (int dx, int dy)
   return (10.0f / 9.0f) / (float) (4 + dx * dx + dy * dy);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_denoise_cpu, (GpufRun * run, const GpufDenoiseArgs *args));
 #endif

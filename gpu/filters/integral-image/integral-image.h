@@ -33,6 +33,8 @@ gpuf_integral_real (GpufType type, uint32_t bits)
   return type == GPUF_TYPE_FLOAT ? (double) gpuf_bits_float (bits) : (double) bits;
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_integral_cpu, (GpufRun * run, const GpufIntegralArgs *args));
 #endif

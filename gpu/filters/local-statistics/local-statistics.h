@@ -66,6 +66,8 @@ gpuf_local_statistics_finish_float (int channels, const GpufLocalStatisticsArgs 
     result[channels - 1] = original[channels - 1];
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_local_statistics_cpu, (GpufRun * run, const GpufLocalStatisticsArgs *args));
 #endif

@@ -81,6 +81,8 @@ gpuf_median_result (GpufType type, uint32_t threshold, uint32_t original, uint32
   return (threshold != 0) & (fabsf (change) <= gpuf_bits_float (threshold)) ? original : found;
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_median_cpu, (GpufRun * run, const GpufMedian *median));
 #endif

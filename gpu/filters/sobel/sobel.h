@@ -28,6 +28,8 @@ gpuf_sobel_result (const GpufSobelArgs *args, bool is_float, bool magnitude, Gpu
                    args->gain, args->bias);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_sobel_cpu, (GpufRun * run, const GpufSobelArgs *args));
 #endif

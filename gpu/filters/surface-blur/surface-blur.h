@@ -85,7 +85,9 @@ gpuf_surface_result (const GpufSurfaceArgs *args, float sample, GpufSurfaceSums 
   return gpuf_select (moves, sample + gpuf_surface_divide (shift, args->scale), sample);
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_surface_taps_cpu, (GpufRun * run, const GpufSurfaceArgs *args));
 GPUF_CPU_DECLARE (gpuf_surface_histogram_cpu, (GpufRun * run, const GpufSurfaceArgs *args));
 GPUF_CPU_DECLARE (gpuf_surface_sweep_cpu, (GpufRun * run, const GpufSurfaceArgs *args));

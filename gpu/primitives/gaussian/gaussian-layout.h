@@ -14,6 +14,8 @@ typedef struct
   float       weights[2 * GPUF_GAUSSIAN_MAX_RADIUS + 1];
 } GpufGaussianArgs;
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_gaussian_cpu, (GpufRun * run, const GpufGaussianArgs *args));
 #endif

@@ -35,6 +35,8 @@ gpuf_pyramid_weight (const GpufPyramidArgs *args, int offset)
   return args->spline[offset < 0 ? -offset : offset];
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_pyramid_cpu, (GpufRun * run, const GpufPyramidArgs *args));
 #endif

@@ -209,6 +209,8 @@ gpuf_cells_get_alpha (const GpufCellsArgs *args, int x, int y)
              : 1.0f;
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_cells_cpu, (GpufRun * run, GpufCellsPass pass, const GpufCellsArgs *args));
 #endif

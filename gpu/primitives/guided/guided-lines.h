@@ -50,7 +50,9 @@ gpuf_per_weight (int channels, const GpufGuidedArgs *args, uint32_t weight)
   return gpuf_has_alpha (channels) ? 1.0f / (float) (int32_t) weight : args->window.per_area;
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_guided_fit_cpu, (GpufRun * run, const GpufGuidedArgs *args));
 GPUF_CPU_DECLARE (gpuf_guided_blend_cpu, (GpufRun * run, const GpufGuidedArgs *args));
 #endif

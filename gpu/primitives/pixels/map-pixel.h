@@ -163,6 +163,8 @@ gpuf_map_pixel (GpufMapKind kind, GpufFormat format, bool keep_colors, const uin
     }
 }
 
-#ifdef GPUF_CPU_DECLARE
+#ifndef __cplusplus
+#include "gpu/core/cpu.h"
+
 GPUF_CPU_DECLARE (gpuf_map_cpu, (GpufRun * run, const GpufMapArgs *args));
 #endif

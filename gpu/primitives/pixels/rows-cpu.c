@@ -17,18 +17,17 @@ GPUF_INLINE void
 load_row (GpufFormat format, GpufRowKind kind, const GpufTile *tile, gint x, gint y, gint count,
           GpufPlanes planes)
 {
-  const guint8 *row   = gpuf_source_row (tile, y);
-  const gint    first = tile->x + x;
-  const gint    start = CLAMP (-first, 0, count);
-  const gint    end   = CLAMP (tile->src.width - first, start, count);
+  const guint8  *row   = gpuf_source_row (tile, y);
+  const gint     first = tile->x + x;
+  const GpufSpan inner = gpuf_inner_span (tile, x, count);
 
   GPUF_VECTORIZE
-  for (gssize i = start; i < end; i++)
+  for (gssize i = inner.start; i < inner.start + inner.length; i++)
     load_pixel (format, kind, row, first + i, planes.samples + i, planes.pitch);
 
-  for (gint i = 0; i < start + count - end; i++)
+  for (gint i = 0; i < count - inner.length; i++)
     {
-      const gint outside = i < start ? i : end + i - start;
+      const gint outside = gpuf_outside_span (inner, i);
 
       load_pixel (format, kind, row, gpuf_source_column (tile, x + outside),
                   planes.samples + outside, planes.pitch);

@@ -28,11 +28,6 @@
 #include "gpu/primitives/passes/scan-layout.h"
 #include "gpu/primitives/passes/slide-layout.h"
 
-/* In C, so that a filter's header declares its CPU function wherever it is included. */
-#ifndef __cplusplus
-#include "gpu/core/cpu.h"
-#endif
-
 /* Macros, so that #if can test them. */
 #define GPUF_SUM_PIXELS       0 /* every channel, premultiplied */
 #define GPUF_SUM_OWN_TERMS    1 /* for integers only; alpha must be a factor of each term */
