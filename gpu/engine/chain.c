@@ -2,17 +2,11 @@
 
 #include "gpu/engine/job.h"
 
-const GpufSettings *
-gpuf_chain_get_step (const GpufJob *job, guint index)
-{
-  return index == 0 ? &job->settings : &job->then[index - 1];
-}
-
 gboolean
 gpuf_chain_is_allowed (const GpufJob *job)
 {
   for (guint i = 0; i <= job->n_then; i++)
-    if (gpuf_chain_get_step (job, i)->filter->writes_files)
+    if (gpuf_job_get_step (job, i)->filter->writes_files)
       return FALSE;
 
   return job->sink.pixels && job->region.width == 0;
@@ -23,7 +17,7 @@ get_step_as_job (const GpufJob *job, guint index)
 {
   GpufJob step = *job;
 
-  step.settings = *gpuf_chain_get_step (job, index);
+  step.settings = *gpuf_job_get_step (job, index);
   step.n_then   = 0;
 
   return step;

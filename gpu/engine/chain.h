@@ -4,9 +4,6 @@
 
 #include "gpu/core/run.h"
 
-/* From 0 to n_then. */
-const GpufSettings *gpuf_chain_get_step (const GpufJob *job, guint index);
-
 gboolean gpuf_chain_is_allowed (const GpufJob *job);
 
 /* Returns the number of tiles, or 0 on failure. */

@@ -6,7 +6,6 @@
 
 #include "gpu/core/cpu.h"
 #include "gpu/core/gpu.h"
-#include "gpu/engine/chain.h"
 #include "gpu/engine/job.h"
 
 /* What `auto` expects of a GPU that it has not seen: a laptop's. */
@@ -68,7 +67,7 @@ estimate (const GpufJob *job)
     {
       GpufPass pass;
 
-      in_place.settings = *gpuf_chain_get_step (job, i);
+      in_place.settings = *gpuf_job_get_step (job, i);
       pass              = gpuf_job_get_pass (&in_place);
       on_cpu += gpuf_tiler_measure (run, &in_place, &pass).nanoseconds;
     }

@@ -1,11 +1,7 @@
-/* Checks a job, runs it, and falls back to the CPU. */
+#include "gpu/engine/job.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "gpu/core/gpu.h"
-#include "gpu/engine/chain.h"
-#include "gpu/engine/choice.h"
-#include "gpu/engine/job.h"
 #include "gpu/primitives/pixels/map.h"
 
 /* Far beyond GIMP's limit, and small enough that a row's bytes fit in an int. */
@@ -55,11 +51,17 @@ gpuf_job_get_pass (const GpufJob *job)
   };
 }
 
+const GpufSettings *
+gpuf_job_get_step (const GpufJob *job, guint index)
+{
+  return index == 0 ? &job->settings : &job->then[index - 1];
+}
+
 static gboolean
 validate_steps (const GpufJob *job, GError **error)
 {
   for (guint i = 0; i <= job->n_then; i++)
-    if (! gpuf_settings_validate (gpuf_chain_get_step (job, i), error))
+    if (! gpuf_settings_validate (gpuf_job_get_step (job, i), error))
       return FALSE;
 
   return TRUE;
@@ -98,107 +100,10 @@ gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error)
   return (method->run_job ? method->run_job : gpuf_tiler_run) (run, job, &pass, error);
 }
 
-typedef struct
-{
-  const GpufJob *job;
-  gdouble        shown;
-} Progress;
-
-/* Never goes back, even when the CPU starts over, and spares the caller tiny steps. */
-static void
-show_progress (gdouble fraction, gpointer data)
-{
-  Progress *progress = data;
-
-  if (progress->job->progress && fraction >= progress->shown + 0.002 && fraction < 1.0)
-    {
-      progress->shown = fraction;
-      progress->job->progress (fraction, progress->job->progress_data);
-    }
-}
-
-static gboolean
-run_on (GpufDevice device, const GpufJob *job, Progress *progress, GpufReport *report,
-        GError **error)
-{
-  g_autoptr (GpufRun) run = gpuf_run_acquire (device, error);
-
-  if (! run)
-    return FALSE;
-
-  gpuf_run_watch (run, job->cancellable, show_progress, progress);
-  g_strlcpy (report->device, gpuf_run_get_device_name (run), sizeof report->device);
-  report->used_gpu = device == GPUF_DEVICE_GPU;
-  report->n_tiles  = job->n_then > 0 ? gpuf_chain_run (run, job, show_progress, progress, error)
-                                     : gpuf_job_run_step (run, job, error);
-
-  return report->n_tiles > 0;
-}
-
 gboolean
 gpuf_error_is_fault_of_gpu (const GError *error)
 {
   return g_error_matches (error, GPUF_ERROR, GPUF_ERROR_NO_GPU) ||
          g_error_matches (error, GPUF_ERROR, GPUF_ERROR_GPU) ||
          g_error_matches (error, GPUF_ERROR, GPUF_ERROR_DECLINED);
-}
-
-static gboolean
-run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GError **error)
-{
-  g_autoptr (GError) failure = NULL;
-  Progress     progress      = { job, 0.0 };
-  const gchar *why_not       = device == GPUF_DEVICE_CPU
-                                   ? _ ("The CPU was asked for.")
-                                   : _ ("The CPU does this sooner than the GPU would.");
-
-  if (gpuf_job_wants_gpu (job, device))
-    {
-      if (run_on (GPUF_DEVICE_GPU, job, &progress, report, &failure))
-        return TRUE;
-
-      if (device == GPUF_DEVICE_GPU || ! gpuf_error_is_fault_of_gpu (failure))
-        {
-          g_propagate_error (error, g_steal_pointer (&failure));
-          return FALSE;
-        }
-
-      why_not            = failure->message;
-      report->gpu_failed = gpuf_gpu_is_present () && failure->code != GPUF_ERROR_DECLINED;
-    }
-  else if (device == GPUF_DEVICE_AUTO && job->one_of_many && ! gpuf_gpu_is_started ())
-    gpuf_count_time_lost_on_cpu (job);
-
-  g_strlcpy (report->why_not_gpu, why_not, sizeof report->why_not_gpu);
-
-  return run_on (GPUF_DEVICE_CPU, job, &progress, report, error);
-}
-
-gboolean
-gpuf_job_run (const GpufJob *job, GpufReport *report, GError **error)
-{
-  const gint64 start = g_get_monotonic_time ();
-  GpufReport   unwanted;
-  GpufDevice   device;
-
-  g_return_val_if_fail (job->settings.filter, FALSE);
-  g_return_val_if_fail (job->source.pixels || job->source.read, FALSE);
-  g_return_val_if_fail (job->sink.pixels || job->sink.write || job->settings.filter->writes_files,
-                        FALSE);
-  g_return_val_if_fail (job->n_then == 0 || gpuf_chain_is_allowed (job), FALSE);
-
-  report  = report ? report : &unwanted;
-  *report = (GpufReport){ 0 };
-
-  if (! gpuf_job_validate (job, error) ||
-      ! gpuf_settings_resolve_device (&job->settings, &device, error) ||
-      g_cancellable_set_error_if_cancelled (job->cancellable, error) ||
-      ! run_with_fallback (job, device, report, error))
-    return FALSE;
-
-  if (job->progress)
-    job->progress (1.0, job->progress_data);
-  report->seconds = (gdouble) (g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND;
-
-  return TRUE;
 }

@@ -4,6 +4,9 @@
 
 #include "gpu/core/method.h"
 
+/* From 0 to n_then. */
+const GpufSettings *gpuf_job_get_step (const GpufJob *job, guint index);
+
 /* The pass that applies a job's filter to its region. */
 GpufPass gpuf_job_get_pass (const GpufJob *job);
 

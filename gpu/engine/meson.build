@@ -1,6 +1,7 @@
 parts = [
   'chain.c',
   'choice.c',
+  'dispatch.c',
   'job.c',
   'preview.c',
   'resident.c',

@@ -156,6 +156,8 @@ def test_falling_back_gives_one_message(gimp):
 def test_no_memory(gimp):
     if not PLUG_IN:
         raise Skip("an installed plug-in cannot be given a memory limit")
+    if "GPUF_TEST_SANITIZED" in os.environ:
+        raise Skip("ASan reserves more address space than any limit allows")
 
     image = gimp.open(noise("float32", 4, (8, 8)))
     [layer] = gimp.layers(image)
