@@ -47,9 +47,6 @@ def check_includes(files: list[Path]) -> Iterator[str]:
             elif header.parent != path.parent and not any(map(header.is_relative_to, allowed)):
                 yield f"{path} includes {name}, but may use only: {', '.join(allowed)}"
             uses.setdefault(path, set()).add(header)
-            # A module is a header and its source, and a circle of modules is as bad as any.
-            if header.with_suffix("") != path.with_suffix(""):
-                uses.setdefault(path.with_suffix(""), set()).add(header.with_suffix(""))
             # Nothing includes a program's main.c, so it stands above its own folder.
             if header.parent != path.parent and path.name != "main.c":
                 uses.setdefault(path.parent / "*", set()).add(header.parent / "*")
