@@ -157,6 +157,8 @@ gpuf_fit_page (GpufPage *page, const GpufWriter *writer, gint depth, gboolean ke
 
   if (! writer->source)
     drop_extras (page, writer->notes);
+  else if (page->n_extras > 0)
+    gpuf_note (writer->notes, "%s", _ ("Its extra channels are kept unfiltered."));
   if (! has_alpha)
     note_transparency (page, writer->notes);
 

@@ -261,11 +261,74 @@ select_page (GpufTiffReader *self, guint index, GpufPage *page, GError **error)
          gpuf_reader_expect (&self->reader, width, height, page->channels, page->type, error);
 }
 
-/* Thumbnails are no pages, and go. */
+/* How many frames ImageJ's or tifffile's description says begin at this page. */
+static gdouble
+count_described_frames (const gchar *text, gdouble n_samples)
+{
+  const gchar *images = g_str_has_prefix (text, "ImageJ=") ? strstr (text, "\nimages=") : NULL;
+  gdouble      total  = 1.0;
+
+  if (images)
+    return g_ascii_strtod (images + strlen ("\nimages="), NULL);
+
+  if (! g_str_has_prefix (text, "{\"shape\": [") && ! g_str_has_prefix (text, "shape=("))
+    return 1.0;
+
+  for (gchar *at = strpbrk (text, "[("); *at == '[' || *at == '(' || *at == ',';)
+    {
+      const guint64 side = g_ascii_strtoull (at + 1, &at, 10);
+
+      total *= (gdouble) MAX (side, 1);
+    }
+
+  return total / n_samples;
+}
+
+/* A large stack has one directory, and its other frames follow the first. A page that was taken out
+ * of a stack may still have the description, but not the room.
+ */
+static gboolean
+check_stack (const GpufTiffReader *self, guint index, const GpufPage *page, GError **error)
+{
+  const GpufTag    *tag       = gpuf_tags_find (self->tags, TIFFTAG_IMAGEDESCRIPTION);
+  g_autofree gchar *text      = tag ? g_strndup ((const gchar *) tag->value, tag->size) : NULL;
+  const gdouble     n_samples = (gdouble) page->width * page->height * self->layout.samples;
+  const guint       n_left    = self->reader.n_pages - index;
+
+  if (text && self->layout.compression == COMPRESSION_NONE &&
+      (strstr (text, "\"truncated\": true") ||
+       (count_described_frames (text, n_samples) > n_left &&
+        (gdouble) self->reader.size >= (n_left + 1) * n_samples * self->layout.bits / 8)))
+    return gpuf_refuse (error, "%s",
+                        _ ("It is a stack that has no page for each frame, so frames would be "
+                           "lost. Save the frames as separate files."));
+
+  return TRUE;
+}
+
+/* Each page may have one thumbnail. */
+static void
+note_reduced_images (const GpufTiffReader *self, const GArray *reduced)
+{
+  for (guint i = 0; i < reduced->len; i++)
+    {
+      g_autoptr (GArray) tags =
+          gpuf_tags_read (&self->file, g_array_index (reduced, guint64, i), NULL);
+      g_autoptr (GArray) page =
+          i < self->offsets->len
+              ? gpuf_tags_read (&self->file, g_array_index (self->offsets, guint64, i), NULL)
+              : NULL;
+
+      gpuf_tiff_note_reduced (self, tags, page);
+    }
+}
+
+/* Reduced images are no pages, and go. */
 static gboolean
 list_pages (GpufTiffReader *self, GError **error)
 {
-  guint64 offset = self->file.first;
+  g_autoptr (GArray) reduced = g_array_new (FALSE, FALSE, sizeof (guint64));
+  guint64 offset             = self->file.first;
 
   for (guint i = 0; offset != 0; i++)
     {
@@ -284,9 +347,13 @@ list_pages (GpufTiffReader *self, GError **error)
       else if (! (kind & FILETYPE_REDUCEDIMAGE) ||
                (i == 0 && next == 0 && ! gpuf_tags_find (tags, TIFFTAG_SUBIFD)))
         g_array_append_val (self->offsets, offset);
+      else
+        g_array_append_val (reduced, offset);
 
       offset = next;
     }
+
+  note_reduced_images (self, reduced);
 
   /* Raw formats keep a thumbnail in front, and the sensor's data beneath it. */
   return self->offsets->len > 0 ||
@@ -317,8 +384,12 @@ open_tiff (GpufReader *reader, GError **error)
     return gpuf_refuse_damaged (error);
 
   for (guint i = 0; i < reader->n_pages; i++)
-    if (! select_page (self, i, &(GpufPage){ 0 }, error))
-      return FALSE;
+    {
+      GpufPage page = { 0 };
+
+      if (! select_page (self, i, &page, error) || ! check_stack (self, i, &page, error))
+        return FALSE;
+    }
 
   return TRUE;
 }
@@ -437,6 +508,23 @@ decode (GpufTiffReader *self, GpufPage *page, GError **error)
   return decode_blocks (self, page, error);
 }
 
+/* Premultiplied colour can glow where alpha is 0, which straight alpha has no way to say. */
+static void
+note_glow (const GpufPage *page, GpufNotes *notes)
+{
+  const gsize colors = (gsize) page->channels - 1;
+
+  for (gsize at = 0, count = gpuf_page_count_samples (page); at < count; at += colors + 1)
+    if (gpuf_sample_get (page->type, page->pixels, at + colors) <= 0.0)
+      for (gsize c = 0; c < colors; c++)
+        if (gpuf_sample_get (page->type, page->pixels, at + c) != 0.0)
+          {
+            gpuf_note_loss (notes, "%s",
+                            _ ("The result lacks the color that fully transparent pixels had."));
+            return;
+          }
+}
+
 static gboolean
 read_tiff (GpufReader *reader, guint index, GpufPage *page, GError **error)
 {
@@ -463,7 +551,10 @@ read_tiff (GpufReader *reader, guint index, GpufPage *page, GError **error)
   g_private_set (&decoding_reader, NULL);
 
   if (is_whole && self->layout.is_premultiplied)
-    gpuf_page_unpremultiply (page);
+    {
+      note_glow (page, reader->notes);
+      gpuf_page_unpremultiply (page);
+    }
   gpuf_tiff_note_losses (self);
 
   return is_whole;

@@ -1,11 +1,15 @@
 /* Which of a TIFF's tags go into a result, and how they pass to and from other formats. */
 
+#include <math.h>
+
 #include <glib/gi18n-lib.h>
 
 #include "cli/codecs/tiff.h"
 #include "cli/picture/bytes.h"
 
 #define TAG_PHOTOSHOP_LAYERS 37724
+
+#define THUMBNAIL_SIDE 512
 
 /* A maker note that lies further in would not fit a JPEG's Exif segment. */
 #define LAST_PLACE_IN_EXIF 60000
@@ -66,6 +70,29 @@ stays_out_of_exif (guint id)
          id == TIFFTAG_PAGENUMBER;
 }
 
+/* A pyramid's level is tiled or large, and a slide's label has a shape of its own. */
+static gboolean
+is_thumbnail (const GpufTagFile *file, const GArray *tags, const GArray *page)
+{
+  const gdouble width       = (gdouble) gpuf_tags_get (file, tags, TIFFTAG_IMAGEWIDTH, 0);
+  const gdouble height      = (gdouble) gpuf_tags_get (file, tags, TIFFTAG_IMAGELENGTH, 0);
+  const gdouble page_width  = (gdouble) gpuf_tags_get (file, page, TIFFTAG_IMAGEWIDTH, 0);
+  const gdouble page_height = (gdouble) gpuf_tags_get (file, page, TIFFTAG_IMAGELENGTH, 0);
+
+  /* Either side may have been rounded by a pixel. */
+  return ! gpuf_tags_find (tags, TIFFTAG_TILEWIDTH) && MAX (width, height) <= THUMBNAIL_SIDE &&
+         fabs (width * page_height - height * page_width) <= page_width + page_height;
+}
+
+void
+gpuf_tiff_note_reduced (const GpufTiffReader *self, const GArray *tags, const GArray *page)
+{
+  if (! page || ! is_thumbnail (&self->file, tags, page))
+    gpuf_note_loss (self->reader.notes, "%s",
+                    _ ("The result lacks the smaller images, such as a pyramid's levels or a "
+                       "slide's label."));
+}
+
 void
 gpuf_tiff_note_losses (const GpufTiffReader *self)
 {
@@ -77,12 +104,15 @@ gpuf_tiff_note_losses (const GpufTiffReader *self)
 
   for (guint64 i = 0; inner && i < inner->count; i++)
     {
+      guint64 next = 0;
       g_autoptr (GArray) tags =
-          gpuf_tags_read (&self->file, gpuf_tag_get (&self->file, inner, i), NULL);
+          gpuf_tags_read (&self->file, gpuf_tag_get (&self->file, inner, i), &next);
 
       if (tags &&
           ! (gpuf_tags_get (&self->file, tags, TIFFTAG_SUBFILETYPE, 0) & FILETYPE_REDUCEDIMAGE))
         gpuf_note_lost_attachments (self->reader.notes);
+      else if (tags)
+        gpuf_tiff_note_reduced (self, tags, i == 0 && next == 0 ? self->tags : NULL);
     }
 }
 

@@ -62,6 +62,9 @@ void gpuf_tiff_pack (const GpufTiffLayout *layout, const GpufTiffBlock *block, c
 /* Notes what is attached to the page last read, and cannot be kept. */
 void gpuf_tiff_note_losses (const GpufTiffReader *self);
 
+/* Notes the loss of a reduced image, unless it is a thumbnail of the page, which may be NULL. */
+void gpuf_tiff_note_reduced (const GpufTiffReader *self, const GArray *tags, const GArray *page);
+
 void gpuf_tiff_get_metadata (const GpufReader *reader, GpufMetadata *metadata);
 
 /* The byte order in which the writer's tags come. */

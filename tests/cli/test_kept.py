@@ -104,9 +104,10 @@ def test_fax(user):
 
 
 def test_extra_channel_is_no_alpha(user):
-    out, _ = user.filter_files(
+    out, notes = user.filter_files(
         "extra", {"a.tif": p.sample("extra-channel.tif")}, "box-blur --radius 1"
     )
+    assert "Note: Its extra channels are kept unfiltered." in notes
     before, after = tifffile.imread(out.parent / "a.tif"), tifffile.imread(out / "a.tif")
     assert np.array_equal(before[..., 3], after[..., 3])
     assert (

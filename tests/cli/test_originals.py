@@ -1,10 +1,12 @@
 """An original is replaced only by a result that is whole, and that lacks nothing."""
 
+import io
 import os
 import shlex
 
 import numpy as np
 import pictures as p
+import tifffile
 from PIL import Image
 from samples import noise
 from tap import Skip, cases
@@ -26,6 +28,72 @@ def test_in_place(user):
         Image.open(user.folder / "place/b.png"), Image.open(user.folder / "place/c.bmp")
     )
     p.check_blurred(user.folder / "place/b.png", p.RGB)
+
+
+def check_in_place(user, name, staying, replaced):
+    """`staying` has each file's bytes, and why it is not replaced."""
+    files = {**{file: content for file, (content, _) in staying.items()}, **replaced}
+    user.make_files(name, files)
+    words = ["apply", "box-blur", "--radius", "1", "--overwrite", "-o", name, name]
+    lines = user.run(*words, status=1).stderr.splitlines()
+
+    for file, content in files.items():
+        assert ((user.folder / name / file).read_bytes() == content) == (file in staying), file
+    for file, (_, cause) in staying.items():
+        assert any(f"{name}/{file}: " in line and cause in line for line in lines), file
+
+
+def stack(**options):
+    file = io.BytesIO()
+    tifffile.imwrite(file, np.stack([p.DEEP[..., 0]] * 5), **options)
+    return file.getvalue()
+
+
+def test_stack_with_one_directory(user):
+    staying = {
+        "imagej.tif": (stack(imagej=True, truncate=True), "It is a stack"),
+        "shaped.tif": (stack(truncate=True), "It is a stack"),
+    }
+    replaced = {
+        "imagej pages.tif": stack(imagej=True),
+        "shaped pages.tif": stack(),
+        "slice.tif": p.tiff(p.RGB, description="ImageJ=1.53\nimages=5\n"),
+    }
+    check_in_place(user, "stacks", staying, replaced)
+
+
+def with_reduced(*images, inner=False, **options):
+    file = io.BytesIO()
+    with tifffile.TiffWriter(file) as writer:
+        writer.write(np.array(LARGE), subifds=len(images) if inner else None, metadata=None)
+        for width, height in images:
+            writer.write(noise(size=(width, height)), subfiletype=1, metadata=None, **options)
+    return file.getvalue()
+
+
+def test_reduced_images(user):
+    staying = {
+        "label.tif": with_reduced((30, 50)),
+        "levels.tif": with_reduced((100, 80), (50, 40)),
+        "inner levels.tif": with_reduced((100, 80), (50, 40), inner=True),
+        "tiled level.tif": with_reduced((100, 80), inner=True, tile=(16, 16)),
+    }
+    check_in_place(
+        user,
+        "reduced",
+        {name: (file, "lacks the smaller images") for name, file in staying.items()},
+        {"a.tif": with_reduced((33, 26)), "b.tif": with_reduced((50, 40), inner=True)},
+    )
+
+
+def test_color_without_alpha(user):
+    glow = noise("float32", 4, p.SIZE).copy()
+    glow[:10, :, 3] = 0
+    glowing, dark = (
+        p.tiff(pixels, photometric="rgb", extrasamples=["assocalpha"])
+        for pixels in (glow, glow * (glow[..., 3:] > 0))
+    )
+    check_in_place(user, "glow", {"a.tif": (glowing, "fully transparent")}, {"b.tif": dark})
 
 
 def test_result_does_not_replace_another_input(user):
