@@ -109,6 +109,27 @@ filter_layers (const Route *route, GError **error)
   return document && gpuf_document_save (document, &export, error);
 }
 
+/* A file that keeps its format is expected to keep all else too. */
+static void
+note_unread (const Route *route, const GpufShape *shape)
+{
+  const GpufFacts *facts = &route->facts;
+  GpufTask        *task  = route->work.task;
+
+  if (shape->bits < facts->bits)
+    gpuf_note_fewer_bits (&task->notes, shape->bits, facts->bits);
+  if (facts->has_more_pictures)
+    gpuf_note_lost_attachments (&task->notes);
+  if (facts->has_comment)
+    gpuf_note_lost_metadata (&task->notes, _ ("comment"));
+
+  if (! facts->is_plain &&
+      (task->replaces_input || (route->staged && ! route->work.place->request->format)))
+    gpuf_note_loss (&task->notes, "%s",
+                    _ ("GIMP may not keep all that this kind of file holds, such as its depth, "
+                       "compression or further images."));
+}
+
 static gboolean
 filter_through_gimp (const Route *route, const GpufTarget *target, GError **error)
 {
@@ -125,6 +146,7 @@ filter_through_gimp (const Route *route, const GpufTarget *target, GError **erro
   if (shape.n_layers > 1)
     return gpuf_refuse_pages (shape.n_layers, error);
 
+  note_unread (route, &shape);
   if (! gpuf_document_save_scratch (document, path, error))
     return FALSE;
 

@@ -4,6 +4,7 @@
 
 #include "cli/codecs/codec.h"
 #include "cli/file-names.h"
+#include "cli/gimp/plain.h"
 #include "cli/metadata/tags.h"
 #include "cli/output.h"
 #include "cli/picture/bytes.h"
@@ -170,6 +171,7 @@ gpuf_inspect (GMappedFile *file, const gchar *extension, GpufFacts *facts, GErro
   facts->format       = gpuf_gimp_format_for_extension (facts->extension);
   facts->profile_id   = identify_profile (bytes, size);
   facts->has_metadata = has_metadata (bytes, size);
+  gpuf_inspect_flat (bytes, size, facts);
 
   if (size < PSD_HEADER_SIZE)
     return TRUE;

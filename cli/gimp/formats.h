@@ -24,6 +24,12 @@ typedef struct
   gchar                *profile_id; /* a digest of its colour profile, if that can be found */
   gboolean              has_metadata;
 
+  /* Of a flat file. */
+  gint     bits;     /* a sample, or 0 if unknown */
+  gboolean is_plain; /* it is known to hold no more than GIMP reads, and the following */
+  gboolean has_comment;
+  gboolean has_more_pictures;
+
   /* Of a Photoshop file. */
   gboolean has_adjustments; /* layers or styles that change its look, and that GIMP lacks */
   gboolean has_live_layers; /* text, shapes or smart objects, of which GIMP keeps the pixels */

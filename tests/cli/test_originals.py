@@ -3,6 +3,7 @@
 import io
 import os
 import shlex
+import struct
 
 import numpy as np
 import pictures as p
@@ -94,6 +95,35 @@ def test_color_without_alpha(user):
         for pixels in (glow, glow * (glow[..., 3:] > 0))
     )
     check_in_place(user, "glow", {"a.tif": (glowing, "fully transparent")}, {"b.tif": dark})
+
+
+def test_what_gimp_does_not_read(user):
+    ppm = p.plain("ppm")
+    deep = b"P5 60 40 4095\n" + (p.DEEP[..., 0] >> 4).astype(">u2").tobytes()
+    pixels = p.DEEP[..., 0].tobytes()
+    header = struct.pack("<I4xI3I2H6I", 54 + len(pixels), 54, 40, 60, 40, 1, 16, *[0] * 6)
+    staying = {
+        "two.ppm": (ppm + ppm, "Only the main picture"),
+        "comment.ppm": (ppm.replace(b"\n", b"\n# Mine\n", 1), "metadata: comment"),
+        "twelve.pgm": (deep, "GIMP may not keep"),
+        "555.bmp": (b"BM" + header + pixels, "GIMP may not keep"),
+        "deep.sgi": (p.plain("sgi", bpc=2), ""),  # which depth is read varies with the GIMP
+    }
+    replaced = {
+        "a.ppm": ppm,
+        "signed.ppm": ppm.replace(b"\n", b"\n# Created by GIMP version 2.10 PNM plug-in\n", 1),
+        "a.pgm": p.plain("ppm", "L"),
+        "a.bmp": p.plain("bmp"),
+        "grey.bmp": p.plain("bmp", "L"),
+        "alpha.bmp": p.sample("alpha.bmp"),
+        "a.pcx": p.sample("paintbrush.pcx"),
+        **({"a.tga": p.plain("tga")} if user.is_3 else {}),
+    }
+    check_in_place(user, "unread", staying, replaced)
+
+    files = {"a.sgi": staying["deep.sgi"][0]}
+    out, notes = user.filter_files("unread depth", files, "median --format png")
+    assert ("8 bits a sample instead of 16" in notes) == (p.read(out / "a.png")[0].itemsize == 1)
 
 
 def test_result_does_not_replace_another_input(user):
