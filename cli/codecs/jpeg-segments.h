@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/metadata/metadata.h"
+#include "cli/metadata/sketch.h"
 
 #define GPUF_JPEG_APP(n)      (0xe0 + (n))
 #define GPUF_JPEG_COMMENT     0xfe
@@ -34,6 +35,8 @@ typedef struct
   gsize   size;
   gsize   old_offset;
   gsize   new_offset;
+
+  const GpufSketch *sketch; /* of the main picture as it was */
 } GpufTrailer;
 
 /* Remakes its previews, and makes the segments point to where its pictures now are. `original` is
@@ -42,5 +45,6 @@ typedef struct
 void gpuf_trailer_update (GpufTrailer *trailer, GArray *segments, const guint8 *original,
                           const GpufPage *page, GpufNotes *notes);
 
-/* Whether it holds more than padding and previews. */
-gboolean gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *page);
+/* Whether it holds more than padding and previews. With a sketch, those must resemble it. */
+gboolean gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *page,
+                                       const GpufSketch *sketch);

@@ -27,8 +27,8 @@ static void
 search_up_to (Update *update, gsize end)
 {
   if (end > update->done)
-    gpuf_previews_remake_likely (update->trailer->bytes + update->done, end - update->done,
-                                 update->page, update->notes);
+    gpuf_previews_remake_alike (update->trailer->bytes + update->done, end - update->done,
+                                update->page, update->trailer->sketch, update->notes);
   update->done = MAX (update->done, end);
 }
 
@@ -93,6 +93,23 @@ replace_offset (guint8 *bytes, gsize size, guint64 old, guint64 new)
   return found;
 }
 
+/* Its first byte may be spoilt. */
+static void
+remake_named_preview (Update *update, gsize start)
+{
+  guint8        *bytes = update->trailer->bytes + start;
+  const guint8   first = *bytes;
+  GpufJpegStream stream;
+
+  *bytes = 0xff;
+  if (gpuf_jpeg_measure (bytes, update->trailer->size - start, &stream))
+    {
+      gpuf_previews_remake (bytes, stream.size, update->page);
+      update->done = MAX (update->done, start + stream.size);
+    }
+  *bytes = first;
+}
+
 /* Each maker has its own tag for the first preview in the trailer, so the offset is known by its
  * value. It counts from the file, the Exif header or the note, and Sony's is to a header of 32
  * bytes.
@@ -103,9 +120,8 @@ update_maker_note (Update *update, guint8 *exif, gsize size, gsize old_base, gsi
   const GpufTrailer *trailer = update->trailer;
   const guint8      *hit     = GPUF_FIND_TEXT (trailer->bytes, trailer->size, "\xd8\xff");
   g_autoptr (GArray) tags    = NULL;
-  GpufJpegStream stream;
-  GpufTagFile    file;
-  gsize          note, note_size, start;
+  GpufTagFile file;
+  gsize       note, note_size, start;
 
   if (! hit || hit == trailer->bytes || ! gpuf_tag_file_open (&file, exif, size))
     return;
@@ -124,8 +140,7 @@ update_maker_note (Update *update, guint8 *exif, gsize size, gsize old_base, gsi
           replace_offset (exif + note, note_size, trailer->old_offset + target - old_bases[i % 3],
                           trailer->new_offset + target - new_bases[i % 3]))
         {
-          if (gpuf_jpeg_measure (trailer->bytes + start, trailer->size - start, &stream))
-            gpuf_previews_remake (trailer->bytes + start, stream.size, update->page);
+          remake_named_preview (update, start);
           return;
         }
     }
@@ -161,12 +176,13 @@ gpuf_trailer_update (GpufTrailer *trailer, GArray *segments, const guint8 *origi
 
   search_up_to (&update, trailer->size);
 
-  if (gpuf_trailer_has_attachments (trailer->bytes, trailer->size, page))
+  if (gpuf_trailer_has_attachments (trailer->bytes, trailer->size, page, NULL))
     gpuf_note_unfiltered_attachments (notes);
 }
 
 gboolean
-gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *page)
+gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *page,
+                              const GpufSketch *sketch)
 {
   gsize n_other = 0;
 
@@ -177,7 +193,8 @@ gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *p
       if (GPUF_STARTS_WITH (bytes + at, size - at, "\xff\xd8\xff") &&
           gpuf_jpeg_measure (bytes + at, size - at, &stream))
         {
-          if (! gpuf_preview_is_likely (&stream, page))
+          if (! gpuf_preview_is_likely (&stream, page) ||
+              (sketch && ! gpuf_sketch_resembles (sketch, bytes + at, stream.size)))
             return TRUE;
           at += stream.size - 1;
         }

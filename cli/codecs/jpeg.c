@@ -16,7 +16,8 @@ typedef struct
   struct jpeg_decompress_struct jpeg;
   GpufJpegForm                  form;
   GArray                       *segments;
-  gsize                         end; /* of the main picture */
+  gsize                         end;    /* of the main picture */
+  GpufSketch                    sketch; /* if anything follows it */
 } JpegReader;
 
 static gboolean
@@ -127,6 +128,9 @@ read_jpeg (GpufReader *reader, G_GNUC_UNUSED guint index, GpufPage *page, GError
   read_description (self, page);
   jpeg_finish_decompress (&self->jpeg);
 
+  if (self->end < reader->size)
+    gpuf_sketch_draw (&self->sketch, page);
+
   return TRUE;
 }
 
@@ -138,7 +142,7 @@ get_metadata (const GpufReader *reader, GpufMetadata *metadata)
   gpuf_segments_get_metadata (self->segments, metadata, reader->notes);
 
   if (gpuf_trailer_has_attachments (reader->bytes + self->end, reader->size - self->end,
-                                    &reader->largest))
+                                    &reader->largest, &self->sketch))
     gpuf_note_lost_attachments (reader->notes);
 }
 
@@ -146,7 +150,8 @@ static gboolean
 copy_trailer (const JpegReader *source, GArray *segments, gsize stream_size, GpufTrailer *trailer,
               GError **error)
 {
-  *trailer = (GpufTrailer){ NULL, source->reader.size - source->end, source->end, stream_size };
+  *trailer = (GpufTrailer){ NULL, source->reader.size - source->end, source->end, stream_size,
+                            &source->sketch };
 
   for (guint i = 0; i < segments->len; i++)
     trailer->new_offset += 4 + g_array_index (segments, GpufSegment, i).data->len;

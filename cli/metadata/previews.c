@@ -121,9 +121,10 @@ gpuf_preview_is_likely (const GpufJpegStream *stream, const GpufPage *page)
           2.0 * stream->width * stream->height <= (gdouble) page->width * page->height);
 }
 
-/* With no notes, all are previews. */
+/* With no notes, all are previews. The original may be NULL. */
 static void
-remake (guint8 *bytes, gsize size, const GpufPage *page, GpufNotes *notes)
+remake (guint8 *bytes, gsize size, const GpufPage *page, const GpufSketch *original,
+        GpufNotes *notes)
 {
   /* Minolta's and Sony's cameras spoil a preview's first byte, so the search is for the next two.
    */
@@ -144,7 +145,8 @@ remake (guint8 *bytes, gsize size, const GpufPage *page, GpufNotes *notes)
 
       if (gpuf_jpeg_measure (start, size - at + 1, &stream))
         {
-          if (! notes || gpuf_preview_is_likely (&stream, page))
+          if (! notes || (gpuf_preview_is_likely (&stream, page) &&
+                          (! original || gpuf_sketch_resembles (original, start, stream.size))))
             overwrite (start, &stream, page);
           else
             gpuf_note_unfiltered_attachments (notes);
@@ -158,13 +160,20 @@ remake (guint8 *bytes, gsize size, const GpufPage *page, GpufNotes *notes)
 void
 gpuf_previews_remake (guint8 *bytes, gsize size, const GpufPage *page)
 {
-  remake (bytes, size, page, NULL);
+  remake (bytes, size, page, NULL, NULL);
 }
 
 void
 gpuf_previews_remake_likely (guint8 *bytes, gsize size, const GpufPage *page, GpufNotes *notes)
 {
-  remake (bytes, size, page, notes);
+  remake (bytes, size, page, NULL, notes);
+}
+
+void
+gpuf_previews_remake_alike (guint8 *bytes, gsize size, const GpufPage *page,
+                            const GpufSketch *original, GpufNotes *notes)
+{
+  remake (bytes, size, page, original, notes);
 }
 
 /* The first digital cameras left their thumbnails uncompressed. Any but plain RGB turns grey. */
@@ -256,7 +265,7 @@ remake_base64 (guint8 *text, gsize size, const GpufPage *page, GpufNotes *notes)
     g_string_append_c (digits, (gchar) text[end]);
 
   g_base64_decode_inplace (digits->str, &length);
-  remake ((guint8 *) digits->str, length, page, notes);
+  remake ((guint8 *) digits->str, length, page, NULL, notes);
   remade = g_base64_encode ((const guchar *) digits->str, length);
 
   for (gsize at = 0, i = 0; remade[i] && find_digit (text, size, &at); at++, i++)

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cli/metadata/jpeg-stream.h"
+#include "cli/metadata/sketch.h"
 #include "cli/picture/notes.h"
 
 /* Every JPEG in the bytes is a preview. */
@@ -15,6 +16,10 @@ void gpuf_previews_remake (guint8 *bytes, gsize size, const GpufPage *page);
  */
 void gpuf_previews_remake_likely (guint8 *bytes, gsize size, const GpufPage *page,
                                   GpufNotes *notes);
+
+/* The same, but a preview must also resemble the picture as it was. */
+void gpuf_previews_remake_alike (guint8 *bytes, gsize size, const GpufPage *page,
+                                 const GpufSketch *original, GpufNotes *notes);
 
 /* Depth and gain maps are grey or describe themselves, and a second picture is large. */
 gboolean gpuf_preview_is_likely (const GpufJpegStream *stream, const GpufPage *page);

@@ -135,3 +135,24 @@ def test_depth_map_is_no_preview(user):
     assert base64.b64decode(listed.removeprefix("base64:")) == DEPTH_MAP
     assert xmp in (out / "b.jpg").read_bytes() and (out / "c.jpg").read_bytes().endswith(DEPTH_MAP)
     assert notes.count("is kept unfiltered") == 3
+
+
+def test_unlisted_picture_is_a_preview_only_if_alike(user):
+    barred = Image.new("RGB", (160, 160))
+    barred.paste(PHOTO.resize((160, 106)), (0, 27))
+    alike = {
+        "a.jpg": PREVIEW,
+        "turned.jpg": p.encode("jpeg", PHOTO.resize((150, 100)).rotate(90, expand=True)),
+        "barred.jpg": p.encode("jpeg", barred),
+    }
+    other = p.encode("jpeg", p.picture(p.RGB).resize((150, 100)))
+    files = {name: jpeg(trailer=data) for name, data in {**alike, "other.jpg": other}.items()}
+    out, notes = user.filter_files("unlisted", files, BLUR)
+
+    for name, data in alike.items():
+        assert data[1000:1100] not in (out / name).read_bytes()
+    assert (out / "other.jpg").read_bytes().endswith(other)
+    assert "other.jpg: Note: The video" in notes and notes.count("Note") == 1
+
+    _, notes = user.filter_files("unlisted png", files, f"{BLUR} --format png")
+    assert "other.jpg: Note: Only the main picture" in notes and notes.count("Note") == 1
