@@ -187,6 +187,29 @@ take_pixels (struct heif_image *image, GpufPage *page, GError **error)
   return TRUE;
 }
 
+/* Debian 12's libheif does not tell. A decoder's configuration does, but it may be that of the
+ * alpha channel or of a map, so the pixels must agree.
+ */
+static gboolean
+was_grey (const GpufReader *reader, const GpufPage *page)
+{
+  const gboolean is_av1 = reader->codec == &gpuf_avif_codec;
+  const guint8  *end    = reader->bytes + reader->size - MIN (reader->size, 32);
+  const gsize    size   = gpuf_sample_size (page->type);
+
+  for (gsize at = 0, count = gpuf_page_get_size (page); at < count;
+       at += size * (gsize) page->channels)
+    if (memcmp (page->pixels + at, page->pixels + at + size, 2 * size) != 0)
+      return FALSE;
+
+  for (const guint8 *at = reader->bytes;
+       (at = gpuf_find_bytes (at, (gsize) (end - at), is_av1 ? "av1C\x81" : "hvcC\1", 5)); at++)
+    if (is_av1 ? (at[6] & 16) != 0 : (at[20] & 3) == 0)
+      return TRUE;
+
+  return FALSE;
+}
+
 static gboolean
 read_heif (GpufReader *reader, G_GNUC_UNUSED guint index, GpufPage *page, GError **error)
 {
@@ -202,6 +225,9 @@ read_heif (GpufReader *reader, G_GNUC_UNUSED guint index, GpufPage *page, GError
                      error) &&
          take_pixels (image, page, error);
   g_clear_pointer (&image, gpuf_heif.image_release);
+
+  if (done && was_grey (reader, page))
+    gpuf_note (reader->notes, "%s", _ ("The result is stored as RGB instead of gray."));
 
   if (done && page->channels == 4 && gpuf_heif.image_handle_is_premultiplied_alpha (self->handle))
     gpuf_page_unpremultiply (page);

@@ -259,6 +259,16 @@ def test_ten_bits(user, extension):
     assert np.abs(p.read(user.folder / extension / "b.png")[0].astype(int) - ramp).mean() < 64
 
 
+@cases(["heic", "avif"])
+def test_grey_heif(user, extension):
+    name = f"grey {extension}"
+    user.make_files(name, {"a.png": p.encode("png", p.picture(p.RGB, "L").resize((64, 64)))})
+    path = f"{name}/a.{extension}"
+    convert(user, "heif-enc", *(["-A"] * (extension == "avif")), "-o", path, f"{name}/a.png")
+    notes = user.run("apply", *NOTHING.split(), "-o", f"{name}/out", path).stderr
+    assert "Note: The result is stored as RGB instead of gray." in notes
+
+
 def test_one_file_does_not_affect_the_next(user):
     linear = p.png_chunk(b"gAMA", struct.pack(">I", 100000))
     kinds = {"a.png": p.plain(), "b.png": p.plain("png", "P"), "c.png": p.plain("png", "L")}
