@@ -150,11 +150,12 @@ gpuf_transcode (const GpufWork *work, GpufReader *reader, const GpufTarget *targ
   const GpufRequest *request = place->request;
   const GpufCodec   *codec   = target->codec;
 
-  /* The page and its result are certain; a chain's spare page and the codecs' copies are not. */
+  /* Beside the page there is its result, a chain's spare page, or the codecs' copies. */
   const guint64 size = gpuf_page_get_size (&reader->largest) * (request->depth == 16 ? 2 : 1);
   const guint   copies =
       MAX (MAX (reader->codec->copies, codec ? codec->copies : 0), request->steps->len > 1 ? 2 : 1);
-  const guint64 memory = size * (1 + copies) + MIN (ENGINE_MEMORY, 16 * size);
+  const guint64 needed = size * (1 + copies);
+  const guint64 memory = needed + MIN (ENGINE_MEMORY, 16 * size);
 
   Trip     trip = { work, reader, target,
                     .writer = { .codec = codec,
@@ -174,8 +175,8 @@ gpuf_transcode (const GpufWork *work, GpufReader *reader, const GpufTarget *targ
   if (reader->is_animation)
     return gpuf_refuse_animation (error);
 
-  if (2 * size > place->free_memory)
-    return gpuf_refuse_for_memory (2 * size, error);
+  if (needed > place->free_memory)
+    return gpuf_refuse_for_memory (needed, error);
 
   share_out_time (&trip);
 

@@ -96,8 +96,12 @@ def test_too_little_memory(user):
         "a.png": p.plain(),
     }
     out, complaints = user.filter_files("memory", files, "sobel", 1, GPU_FILTERS_MEMORY="5")
-    assert "large.jpg: There is not enough memory: it needs about 9.0" in complaints
+    assert "large.jpg: There is not enough memory: it needs about 13.5" in complaints
     assert os.listdir(out) == ["a.png"]
+
+    words = "sobel --format webp"
+    _, complaints = user.filter_files("codec's memory", files, words, 1, GPU_FILTERS_MEMORY="20")
+    assert "large.jpg: There is not enough memory: it needs about 40.5" in complaints
 
 
 @contextmanager
