@@ -6,6 +6,11 @@
 #include "cli/picture/levels.h"
 #include "cli/picture/profile.h"
 
+#define TAG_X_RESOLUTION 282
+
+/* What readers take for a file that does not say. */
+#define ASSUMED_DPI 72
+
 static gboolean
 holds (const GpufWriter *writer, GpufHolds what)
 {
@@ -200,4 +205,21 @@ gpuf_fit_metadata (GpufMetadata *metadata, const GpufWriter *writer)
   drop (&metadata->xmp, holds (writer, GPUF_HOLDS_PROFILE), "XMP", writer->notes);
   drop (&metadata->resources, holds (writer, GPUF_HOLDS_RESOURCES), "IPTC", writer->notes);
   drop (&metadata->comment, holds (writer, GPUF_HOLDS_COMMENT), _ ("comment"), writer->notes);
+}
+
+void
+gpuf_fit_resolution (const GpufPage *page, const GpufMetadata *metadata, const GpufWriter *writer)
+{
+  g_autoptr (GArray) tags = NULL;
+  GpufTagFile file;
+
+  if (page->x_dpi <= 0.0 || holds (writer, GPUF_HOLDS_DPI) ||
+      ((gint64) (page->x_dpi + 0.5) == ASSUMED_DPI && (gint64) (page->y_dpi + 0.5) == ASSUMED_DPI))
+    return;
+
+  if (metadata->exif && gpuf_tag_file_open (&file, metadata->exif->data, metadata->exif->len))
+    tags = gpuf_tags_read (&file, file.first, NULL);
+
+  if (! gpuf_tags_find (tags, TAG_X_RESOLUTION))
+    gpuf_note_lost_metadata (writer->notes, "DPI");
 }

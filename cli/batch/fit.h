@@ -10,3 +10,7 @@ gboolean gpuf_fit_page (GpufPage *page, const GpufWriter *writer, gint depth,
 
 /* Notes what the writer's format has no place for. */
 void gpuf_fit_metadata (GpufMetadata *metadata, const GpufWriter *writer);
+
+/* Notes a resolution that neither the format nor the fitted Exif data holds. */
+void gpuf_fit_resolution (const GpufPage *page, const GpufMetadata *metadata,
+                          const GpufWriter *writer);

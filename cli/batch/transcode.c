@@ -47,6 +47,10 @@ write_page (Trip *trip, GpufPage *page, GError **error)
       reader->codec->get_metadata (reader, &metadata);
       gpuf_fit_metadata (&metadata, writer);
       gpuf_metadata_update (&metadata, page, writer->notes);
+
+      /* GIMP makes up a resolution for a file that had none. */
+      if (! reader->is_scratch)
+        gpuf_fit_resolution (page, &metadata, writer);
     }
 
   writer->metadata = &metadata;

@@ -61,7 +61,8 @@ typedef enum
   GPUF_HOLDS_PROFILE   = 1 << 4, /* and Exif and XMP data */
   GPUF_HOLDS_RESOURCES = 1 << 5,
   GPUF_HOLDS_COMMENT   = 1 << 6,
-  GPUF_HOLDS_LIGHT     = 1 << 7 /* only linear numbers */
+  GPUF_HOLDS_LIGHT     = 1 << 7, /* only linear numbers */
+  GPUF_HOLDS_DPI       = 1 << 8  /* outside Exif data */
 } GpufHolds;
 
 #define GPUF_TYPE_BIT(type) (1U << (type))

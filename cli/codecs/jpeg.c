@@ -219,8 +219,9 @@ write_jpeg (GpufWriter *writer, const GpufPage *page, GError **error)
 }
 
 const GpufCodec gpuf_jpeg_codec = {
-  .extensions   = { "jpg", "jpeg", "jpe", "jfif" },
-  .holds        = GPUF_HOLDS_GREY | GPUF_HOLDS_PROFILE | GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT,
+  .extensions = { "jpg", "jpeg", "jpe", "jfif" },
+  .holds      = GPUF_HOLDS_GREY | GPUF_HOLDS_PROFILE | GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT |
+           GPUF_HOLDS_DPI,
   .types        = GPUF_TYPE_BIT (GPUF_SAMPLE_U8),
   .copies       = 2,
   .seconds      = 0.015,

@@ -443,7 +443,7 @@ write_png (GpufWriter *writer, const GpufPage *page, GError **error)
 const GpufCodec gpuf_png_codec = {
   .extensions = { "png" },
   .holds      = GPUF_HOLDS_ALPHA | GPUF_HOLDS_GREY | GPUF_HOLDS_FEW_BITS | GPUF_HOLDS_PROFILE |
-           GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT,
+           GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT | GPUF_HOLDS_DPI,
   .types        = GPUF_TYPE_BIT (GPUF_SAMPLE_U8) | GPUF_TYPE_BIT (GPUF_SAMPLE_U16),
   .seconds      = 0.3,
   .reader_size  = sizeof (PngReader),

@@ -563,7 +563,7 @@ read_tiff (GpufReader *reader, guint index, GpufPage *page, GError **error)
 const GpufCodec gpuf_tiff_codec = {
   .extensions = { "tif", "tiff" },
   .holds      = GPUF_HOLDS_ALPHA | GPUF_HOLDS_GREY | GPUF_HOLDS_FEW_BITS | GPUF_HOLDS_PAGES |
-           GPUF_HOLDS_PROFILE | GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT,
+           GPUF_HOLDS_PROFILE | GPUF_HOLDS_RESOURCES | GPUF_HOLDS_COMMENT | GPUF_HOLDS_DPI,
   .types        = G_MAXUINT,
   .copies       = 2,
   .seconds      = 0.05,

@@ -175,6 +175,18 @@ def canon_note(offset):
     return struct.pack(">3H3I", 1, 9, 2, 10, offset + 18, 0) + b"Ann Other\0"
 
 
+def test_resolution_outside_exif(user):
+    tags = Image.Exif()
+    tags.update({282: 300, 283: 300})
+    files = {
+        "a.jpg": p.plain("jpeg", dpi=(300, 300)),
+        "b.jpg": p.plain("jpeg", dpi=(300, 300), exif=tags),
+        "c.jpg": p.plain("jpeg", dpi=(72, 72)),
+    }
+    _, notes = user.filter_files("dpi", files, f"{NOTHING} --format webp")
+    assert notes == "gpu-filters: dpi/a.jpg: Note: The result lacks this metadata: DPI.\n"
+
+
 def test_what_another_format_cannot_hold(user):
     files = {"a.png": p.sample("text-chunk.png"), "b.jpg": p.plain("jpeg", comment="Hello")}
     _, notes = user.filter_files("cannot", files, f"{NOTHING} --format webp")
