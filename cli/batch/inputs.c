@@ -40,12 +40,27 @@ is_picture (const gchar *path)
   /* These are JPEGs inside: a camera's thumbnail for a film, and an editor's copy. */
   static const gchar *const sidecars[] = { "thm", "bak", "tmp", "part", NULL };
 
-  const gchar *extension       = gpuf_get_extension (path);
+  /* GIMP reads these too. */
+  static const gchar *const rare[]    = { "ico",  "cur",   "icns",   "fit",      "fits",
+                                          "dcm",  "dicom", "psp",    "pspimage", "rgb",
+                                          "rgba", "bw",    "im1",    "im8",      "im24",
+                                          "im32", "jpc",   "cel",    "iff",      "ilbm",
+                                          "lbm",  "xcfgz", "xcfbz2", "xcfxz",    NULL };
+  static const gchar *const packers[] = { "gz", "bz2", "xz", NULL };
+
+  const gchar      *extension  = gpuf_get_extension (path);
+  const GpufCodec  *codec      = gpuf_codec_for_extension (extension);
+  g_autofree gchar *stem       = gpuf_get_stem (path);
   g_autoptr (GMappedFile) file = NULL;
 
-  if (gpuf_codec_for_extension (extension) ||
-      gpuf_gimp_format_for_extension (extension)->extensions[0])
+  /* ENVI's and Analyze's headers are named .hdr as well. */
+  if ((codec && codec != &gpuf_radiance_codec) ||
+      gpuf_gimp_format_for_extension (extension)->extensions[0] ||
+      gpuf_extension_is_among (extension, rare))
     return TRUE;
+
+  if (gpuf_extension_is_among (extension, packers))
+    return g_ascii_strcasecmp (gpuf_get_extension (stem), "xcf") == 0;
 
   if (gpuf_extension_is_among (extension, sidecars) || g_str_has_suffix (path, "~") ||
       g_str_has_suffix (path, "_original") || ! g_file_test (path, G_FILE_TEST_IS_REGULAR))

@@ -63,6 +63,18 @@ def test_folder(user):
     p.check_blurred(user.folder / "trip/out/day 2/a.png", p.RGB)
 
 
+def test_what_counts_as_a_picture(user):
+    wanted = {
+        "a.ico": p.plain("ico"),
+        "b.fits": b"SIMPLE",
+        "c.xcf.gz": b"\x1f\x8b",
+        "d.hdr": p.sample("radiance.hdr"),
+    }
+    user.make_files("rare", {**wanted, "e.hdr": b"ENVI\n", "f.tar.gz": b"\x1f\x8b"})
+    done = user.run("apply", "sobel", "--gimp", "/no/gimp", "-o", "rare/out", "rare", status=1)
+    assert set(re.findall(r"rare/(?:out/)?(\w\.[\w.]+)", done.stdout + done.stderr)) == set(wanted)
+
+
 def test_folder_without_pictures(user):
     user.make_files("notes", {"notes.txt": b"none"})
     assert (
