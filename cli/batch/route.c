@@ -200,16 +200,35 @@ filter_for_gimp (const Route *route, GError **error)
   return document && gpuf_document_save (document, &export, error);
 }
 
-/* A file keeps its true format, whatever its name says. */
+/* The extension that the user chose, or NULL. To name the original itself chooses nothing. */
+static const gchar *
+get_chosen_extension (const Route *route)
+{
+  const GpufRequest *request = route->work.place->request;
+  const gchar       *extension;
+
+  if (request->format || ! request->output_file || route->work.task->replaces_input)
+    return request->format;
+
+  extension = gpuf_get_extension (request->output_file);
+
+  return gpuf_codec_for_extension (extension) ||
+                 gpuf_gimp_format_for_extension (extension)->extensions[0]
+             ? extension
+             : NULL;
+}
+
+/* Unless another is chosen, a file keeps its true format, whatever its name says. */
 static gboolean
 choose_format (Route *route, GError **error)
 {
   const GpufRequest *request = route->work.place->request;
   const GpufCodec   *own     = route->reader ? route->reader->codec : NULL;
+  const gchar       *chosen  = get_chosen_extension (route);
 
-  route->extension = request->format ? request->format
-                     : own           ? own->extensions[0]
-                                     : gpuf_get_extension (route->work.task->input);
+  route->extension = chosen ? chosen
+                     : own  ? own->extensions[0]
+                            : gpuf_get_extension (route->work.task->input);
   route->codec     = gpuf_codec_for_extension (route->extension);
 
   if (route->codec && gpuf_codec_can_write (route->codec))

@@ -102,6 +102,14 @@ def test_output_file(user):
     assert "exists. Add --overwrite" in user.run(*words, status=1).stderr
 
 
+def test_output_file_of_a_misnamed_input(user):
+    [path] = user.make_files("misnamed", {"a.jpg": p.plain()})
+    user.run("apply", "sobel", path, "--output-file", "misnamed/z.jpg")
+    user.run("apply", "sobel", path, "--output-file", path, "--overwrite")
+    assert (user.folder / "misnamed/z.jpg").read_bytes().startswith(b"\xff\xd8")
+    assert (user.folder / path).read_bytes().startswith(b"\x89PNG")
+
+
 def test_too_little_memory(user):
     files = {
         "large.jpg": p.encode("jpeg", p.picture(mirrored_photo(1500, 1000))),
