@@ -75,7 +75,8 @@ def measure(command: list[str], folder: Path, cores: int = CORES) -> Cost:
     os.sync()
 
     # A child's peak would start from this process's own, so a small parent stands between.
-    launcher = "import os,sys; os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:int(sys.argv[1])]);"
+    launcher = "import os,sys; cores = sorted(os.sched_getaffinity(0));"
+    launcher += "os.sched_setaffinity(0, cores[:int(sys.argv[1])]);"
     launcher += (
         "import time; t=time.monotonic(); p=os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ);"
     )

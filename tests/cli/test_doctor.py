@@ -92,7 +92,8 @@ def test_apply_points_to_it(user):
         [ "$1" != --version ] || exec '{user.gimp}' --version
         echo @gpu-filters finished
         while read -r _; do
-          printf '@gpu-filters %s\\n' 'loaded 0 150 0 1 0' 'no-procedure gpu-filters-export-layer' finished
+          printf '@gpu-filters %s\\n' 'loaded 0 150 0 1 0' \\
+            'no-procedure gpu-filters-export-layer' finished
         done
     """
     gimp = write_program(user.folder / "bare-gimp", script)

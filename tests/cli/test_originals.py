@@ -177,7 +177,8 @@ def test_full_disk(user, what):
         cd {shlex.quote(name)}
         mount -t tmpfs -o size=2m none disk || exit 77
         cp a.* disk
-        head -c $(( ($(df -k --output=avail disk | tail -n 1) - {room}) * 1024 )) /dev/zero >disk/filler
+        free=$(df -k --output=avail disk | tail -n 1)
+        head -c $(( (free - {room}) * 1024 )) /dev/zero >disk/filler
         {"" if what == "results" else "export TMPDIR=$PWD/disk"}
         gpu-filters apply box-blur --radius 0 --quality 100 --jobs 1 --overwrite -o disk disk
         status=$?
