@@ -23,12 +23,26 @@ typedef struct
   gsize           done; /* how much of the trailer has been dealt with */
 } Update;
 
+/* AVI and QuickTime may have JPEGs as frames, which resemble the picture and are no previews. */
+static gsize
+count_before_video (const guint8 *bytes, gsize size)
+{
+  const guint8 *video = GPUF_FIND_TEXT (bytes, size, "AVI LIST");
+
+  if (! video)
+    video = GPUF_FIND_TEXT (bytes, size, "ftypqt  ");
+
+  return video ? (gsize) (video - bytes) : size;
+}
+
 static void
 search_up_to (Update *update, gsize end)
 {
   if (end > update->done)
-    gpuf_previews_remake_alike (update->trailer->bytes + update->done, end - update->done,
-                                update->page, update->trailer->sketch, update->notes);
+    gpuf_previews_remake_alike (
+        update->trailer->bytes + update->done,
+        count_before_video (update->trailer->bytes + update->done, end - update->done),
+        update->page, update->trailer->sketch, update->notes);
   update->done = MAX (update->done, end);
 }
 
@@ -202,5 +216,6 @@ gpuf_trailer_has_attachments (const guint8 *bytes, gsize size, const GpufPage *p
         n_other += bytes[at] != 0 && bytes[at] != 0xff;
     }
 
-  return n_other > MOST_PADDING || GPUF_FIND_TEXT (bytes, size, "ftyp");
+  return n_other > MOST_PADDING || GPUF_FIND_TEXT (bytes, size, "ftyp") ||
+         count_before_video (bytes, size) < size;
 }

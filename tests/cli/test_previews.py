@@ -156,3 +156,9 @@ def test_unlisted_picture_is_a_preview_only_if_alike(user):
 
     _, notes = user.filter_files("unlisted png", files, f"{BLUR} --format png")
     assert "other.jpg: Note: Only the main picture" in notes and notes.count("Note") == 1
+
+
+def test_frames_are_no_previews(user):
+    video = b"RIFF\0\0\0\0AVI LIST" + PREVIEW * 2
+    out, notes = user.filter_files("frames", {"a.jpg": jpeg(trailer=video)}, BLUR)
+    assert (out / "a.jpg").read_bytes().endswith(video) and "is kept unfiltered" in notes
