@@ -116,7 +116,7 @@ def test_what_gimp_does_not_read(user):
         "a.bmp": p.plain("bmp"),
         "grey.bmp": p.plain("bmp", "L"),
         "alpha.bmp": p.sample("alpha.bmp"),
-        "a.pcx": p.sample("paintbrush.pcx"),
+        "a.pcx": p.plain("pcx"),
         **({"a.tga": p.plain("tga")} if user.is_3 else {}),
     }
     check_in_place(user, "unread", staying, replaced)
