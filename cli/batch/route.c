@@ -109,6 +109,27 @@ filter_layers (const Route *route, GError **error)
   return document && gpuf_document_save (document, &export, error);
 }
 
+/* A file that keeps its format is expected to keep all else too. */
+static void
+note_unread (const Route *route, const GpufShape *shape)
+{
+  const GpufFacts *facts = &route->facts;
+  GpufTask        *task  = route->work.task;
+
+  if (shape->bits < facts->bits)
+    gpuf_note_fewer_bits (&task->notes, shape->bits, facts->bits);
+  if (facts->has_more_pictures)
+    gpuf_note_lost_attachments (&task->notes);
+  if (facts->has_comment)
+    gpuf_note_lost_metadata (&task->notes, _ ("comment"));
+
+  if (! facts->is_plain &&
+      (task->replaces_input || (route->staged && ! route->work.place->request->format)))
+    gpuf_note_loss (&task->notes, "%s",
+                    _ ("GIMP may not keep all that this kind of file holds, such as its depth, "
+                       "compression or further images."));
+}
+
 static gboolean
 filter_through_gimp (const Route *route, const GpufTarget *target, GError **error)
 {
@@ -125,6 +146,7 @@ filter_through_gimp (const Route *route, const GpufTarget *target, GError **erro
   if (shape.n_layers > 1)
     return gpuf_refuse_pages (shape.n_layers, error);
 
+  note_unread (route, &shape);
   if (! gpuf_document_save_scratch (document, path, error))
     return FALSE;
 
@@ -178,16 +200,35 @@ filter_for_gimp (const Route *route, GError **error)
   return document && gpuf_document_save (document, &export, error);
 }
 
-/* A file keeps its true format, whatever its name says. */
+/* The extension that the user chose, or NULL. To name the original itself chooses nothing. */
+static const gchar *
+get_chosen_extension (const Route *route)
+{
+  const GpufRequest *request = route->work.place->request;
+  const gchar       *extension;
+
+  if (request->format || ! request->output_file || route->work.task->replaces_input)
+    return request->format;
+
+  extension = gpuf_get_extension (request->output_file);
+
+  return gpuf_codec_for_extension (extension) ||
+                 gpuf_gimp_format_for_extension (extension)->extensions[0]
+             ? extension
+             : NULL;
+}
+
+/* Unless another is chosen, a file keeps its true format, whatever its name says. */
 static gboolean
 choose_format (Route *route, GError **error)
 {
   const GpufRequest *request = route->work.place->request;
   const GpufCodec   *own     = route->reader ? route->reader->codec : NULL;
+  const gchar       *chosen  = get_chosen_extension (route);
 
-  route->extension = request->format ? request->format
-                     : own           ? own->extensions[0]
-                                     : gpuf_get_extension (route->work.task->input);
+  route->extension = chosen ? chosen
+                     : own  ? own->extensions[0]
+                            : gpuf_get_extension (route->work.task->input);
   route->codec     = gpuf_codec_for_extension (route->extension);
 
   if (route->codec && gpuf_codec_can_write (route->codec))

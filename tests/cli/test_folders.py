@@ -63,6 +63,18 @@ def test_folder(user):
     p.check_blurred(user.folder / "trip/out/day 2/a.png", p.RGB)
 
 
+def test_what_counts_as_a_picture(user):
+    wanted = {
+        "a.ico": p.plain("ico"),
+        "b.fits": b"SIMPLE",
+        "c.xcf.gz": b"\x1f\x8b",
+        "d.hdr": p.sample("radiance.hdr"),
+    }
+    user.make_files("rare", {**wanted, "e.hdr": b"ENVI\n", "f.tar.gz": b"\x1f\x8b"})
+    done = user.run("apply", "sobel", "--gimp", "/no/gimp", "-o", "rare/out", "rare", status=1)
+    assert set(re.findall(r"rare/(?:out/)?(\w\.[\w.]+)", done.stdout + done.stderr)) == set(wanted)
+
+
 def test_folder_without_pictures(user):
     user.make_files("notes", {"notes.txt": b"none"})
     assert (
@@ -90,14 +102,26 @@ def test_output_file(user):
     assert "exists. Add --overwrite" in user.run(*words, status=1).stderr
 
 
+def test_output_file_of_a_misnamed_input(user):
+    [path] = user.make_files("misnamed", {"a.jpg": p.plain()})
+    user.run("apply", "sobel", path, "--output-file", "misnamed/z.jpg")
+    user.run("apply", "sobel", path, "--output-file", path, "--overwrite")
+    assert (user.folder / "misnamed/z.jpg").read_bytes().startswith(b"\xff\xd8")
+    assert (user.folder / path).read_bytes().startswith(b"\x89PNG")
+
+
 def test_too_little_memory(user):
     files = {
         "large.jpg": p.encode("jpeg", p.picture(mirrored_photo(1500, 1000))),
         "a.png": p.plain(),
     }
     out, complaints = user.filter_files("memory", files, "sobel", 1, GPU_FILTERS_MEMORY="5")
-    assert "large.jpg: There is not enough memory: it needs about 9.0" in complaints
+    assert "large.jpg: There is not enough memory: it needs about 13.5" in complaints
     assert os.listdir(out) == ["a.png"]
+
+    words = "sobel --format webp"
+    _, complaints = user.filter_files("codec's memory", files, words, 1, GPU_FILTERS_MEMORY="20")
+    assert "large.jpg: There is not enough memory: it needs about 40.5" in complaints
 
 
 @contextmanager

@@ -104,9 +104,10 @@ def test_fax(user):
 
 
 def test_extra_channel_is_no_alpha(user):
-    out, _ = user.filter_files(
+    out, notes = user.filter_files(
         "extra", {"a.tif": p.sample("extra-channel.tif")}, "box-blur --radius 1"
     )
+    assert "Note: Its extra channels are kept unfiltered." in notes
     before, after = tifffile.imread(out.parent / "a.tif"), tifffile.imread(out / "a.tif")
     assert np.array_equal(before[..., 3], after[..., 3])
     assert (
@@ -172,6 +173,18 @@ def test_metadata_goes_into_another_format(user, extension):
 
 def canon_note(offset):
     return struct.pack(">3H3I", 1, 9, 2, 10, offset + 18, 0) + b"Ann Other\0"
+
+
+def test_resolution_outside_exif(user):
+    tags = Image.Exif()
+    tags.update({282: 300, 283: 300})
+    files = {
+        "a.jpg": p.plain("jpeg", dpi=(300, 300)),
+        "b.jpg": p.plain("jpeg", dpi=(300, 300), exif=tags),
+        "c.jpg": p.plain("jpeg", dpi=(72, 72)),
+    }
+    _, notes = user.filter_files("dpi", files, f"{NOTHING} --format webp")
+    assert notes == "gpu-filters: dpi/a.jpg: Note: The result lacks this metadata: DPI.\n"
 
 
 def test_what_another_format_cannot_hold(user):
@@ -256,6 +269,16 @@ def test_ten_bits(user, extension):
     )
     user.call("heif-convert", result, f"{extension}/b.png")
     assert np.abs(p.read(user.folder / extension / "b.png")[0].astype(int) - ramp).mean() < 64
+
+
+@cases(["heic", "avif"])
+def test_grey_heif(user, extension):
+    name = f"grey {extension}"
+    user.make_files(name, {"a.png": p.encode("png", p.picture(p.RGB, "L").resize((64, 64)))})
+    path = f"{name}/a.{extension}"
+    convert(user, "heif-enc", *(["-A"] * (extension == "avif")), "-o", path, f"{name}/a.png")
+    notes = user.run("apply", *NOTHING.split(), "-o", f"{name}/out", path).stderr
+    assert "Note: The result is stored as RGB instead of gray." in notes
 
 
 def test_one_file_does_not_affect_the_next(user):
