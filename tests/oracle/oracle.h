@@ -34,9 +34,9 @@ typedef struct OracleResult OracleResult;
 typedef struct
 {
   const gchar       *name;
-  const OracleParam *params; /* the filter's own, ending with a NULL name */
-  gboolean           keeps_alpha;
-  gboolean           keeps_flat_images;
+  const OracleParam *params;            /* the filter's own, ending with a NULL name */
+  gboolean           keeps_alpha;       /* to the bit, so compute gives only the colours */
+  gboolean           keeps_flat_images; /* one colour throughout comes out as it went in */
   gboolean           black_and_white;
   gboolean           is_costly; /* its time, or its oracle's, follows the window's area */
 

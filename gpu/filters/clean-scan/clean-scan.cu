@@ -16,6 +16,7 @@ static constexpr int kMargin = GPUF_CLEAN_SCAN_OPENING_REACH;
 static constexpr int kSide   = GPUF_CLEAN_SCAN_SQUARE + 2 * kMargin;
 
 static constexpr int kRows = kSide * kSide / GPUF_BLOCK;
+static_assert (kRows % 2 == 0, "take_extremes() makes two rows at a time");
 
 /* The last two rows and columns are read, but lead to no result. */
 typedef uint32_t Square[kSide + 2][kSide + 2];
@@ -38,9 +39,15 @@ take_extremes (const Square &square, int x, int top, uint32_t *words)
   for (int i = 0; i < kRows + 2; i++)
     of_rows[i] = of_three (&square[top + i][x]);
 
+  /* Two results have two rows in common. */
   GPUF_UNROLL
-  for (int i = 0; i < kRows; i++)
-    words[i] = of_three (&of_rows[i]);
+  for (int i = 0; i < kRows; i += 2)
+    {
+      const uint32_t shared = gpuf_word_extreme<kType, kGreater> (of_rows[i + 1], of_rows[i + 2]);
+
+      words[i]     = gpuf_word_extreme<kType, kGreater> (of_rows[i], shared);
+      words[i + 1] = gpuf_word_extreme<kType, kGreater> (shared, of_rows[i + 3]);
+    }
 }
 
 template <GpufType kType, int kChannels>

@@ -1,7 +1,7 @@
 /* A closing down the columns: the greatest word of each window, then the least of those.
  *
  * Both are passes of slide.cuh, whose cell here is one word of up to four samples, so one
- * instruction merges a whole pixel. The second pass writes its result turned, so that the same two
+ * operation merges a whole pixel. The second pass writes its result turned, so that the same two
  * kernels then close the rows.
  */
 

@@ -68,6 +68,24 @@ struct GpufSlideResults
   }
 };
 
+/* Results that are not turned stay with their thread, in registers. */
+template <class Kind>
+struct GpufSlideOwnResults
+{
+  typedef typename Kind::Cell Cell;
+
+  Cell cells[GPUF_SLIDE_GROUP];
+
+  GPUF_DEVICE void put (int, int row, Cell cell)
+  {
+    cells[(unsigned) row % GPUF_SLIDE_GROUP] = cell;
+  }
+  GPUF_DEVICE Cell get (int, int row) const
+  {
+    return cells[(unsigned) row % GPUF_SLIDE_GROUP];
+  }
+};
+
 /* One thread's group, in one column. */
 template <class Kind, class Load>
 struct GpufSlider
@@ -175,8 +193,8 @@ struct GpufSlider
   }
 
   /* Makes so many of the group's results, whose windows must have a row in common. */
-  template <int kCount>
-  GPUF_DEVICE void make_results (int first, GpufSlideResults<Kind> &results) const
+  template <int kCount, class Results>
+  GPUF_DEVICE void make_results (int first, Results &results) const
   {
     const int top = slide.top + group * kGroup + first;
     const int row = (int) threadIdx.x / GPUF_WARP * kGroup + first;
@@ -246,26 +264,39 @@ gpuf_slide_block (const GpufSlide &slide, unsigned item, Load load, Peek peek, S
 
   const bool is_wanted = first + warp * kGroup < slide.end;
 
+  if (! kTurns)
+    {
+      GpufSlideOwnResults<Kind> own;
+
+      if (! is_wanted || left + gpuf_lane () >= slide.columns)
+        return;
+
+      if (slide.side >= kGroup)
+        slider.template make_results<kGroup> (0, own);
+      else
+        {
+          GPUF_UNROLL
+          for (int i = 0; i < kGroup; i += 2)
+            slider.template make_results<2> (i, own);
+        }
+
+      GPUF_UNROLL
+      for (int i = 0; i < kGroup; i++)
+        {
+          const int y = first + warp * kGroup + i;
+
+          if (y >= slide.start && y < slide.end)
+            store (slider.x, y, own.cells[i], peek (slider.x, y));
+        }
+      return;
+    }
+
   if (is_wanted && slide.side >= kGroup)
     slider.template make_results<kGroup> (0, results);
 
 #pragma unroll 1
   for (int i = 0; i < kGroup && is_wanted && slide.side < kGroup; i += 2)
     slider.template make_results<2> (i, results);
-
-  /* A thread reads back only its own results, so it need not wait for the others. */
-  if (! kTurns)
-    {
-      GPUF_UNROLL
-      for (int i = 0; i < kGroup; i++)
-        {
-          const int x = left + gpuf_lane (), y = first + warp * kGroup + i;
-
-          if (y >= slide.start && y < slide.end && x < slide.columns)
-            store (x, y, results.get (gpuf_lane (), warp * kGroup + i), peek (x, y));
-        }
-      return;
-    }
 
   const auto             get_column = [&] (int i) { return warp + i / kRuns * kWarps; };
   const auto             get_row    = [&] (int i) { return gpuf_lane () + i % kRuns * GPUF_WARP; };
