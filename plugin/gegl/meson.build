@@ -19,6 +19,8 @@ gegl_module = shared_module('gpu-filters',
   'render.c',
   name_prefix: '',
   c_args: '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / plug_in_dir / 'locale'),
+  # GEGL unloads a module and loads it again, and ASan cannot start twice.
+  link_args: get_option('b_sanitize') == 'none' ? [] : ['-Wl,-z,nodelete'],
   dependencies: buffer_io_dep,
   gnu_symbol_visibility: 'hidden',
   install: true,
