@@ -1,6 +1,8 @@
 oracle_needs = [dependency('glib-2.0'), cc.find_library('m', required: false)]
 
-# Optimised in every build: it is the slower half of most tests.
+# Optimised and unsanitized in every build: it is the slower half of most tests.
+oracle_options = ['optimization=3', 'b_sanitize=none']
+
 oracle_lib = static_library('oracle',
   filter_oracles,
   'oracle.c',
@@ -12,7 +14,7 @@ oracle_lib = static_library('oracle',
   'oracle-window.c',
   include_directories: root_include,
   dependencies: oracle_needs,
-  override_options: ['optimization=3'])
+  override_options: oracle_options)
 
 oracle_dep = declare_dependency(link_with: oracle_lib,
   include_directories: root_include, dependencies: oracle_needs)
@@ -21,4 +23,5 @@ oracle_dep = declare_dependency(link_with: oracle_lib,
 oracle_settings_dep = declare_dependency(sources: files('oracle-preview.c', 'oracle-settings.c'),
   dependencies: [oracle_dep, gpuf_dep])
 
-oracle_check = executable('oracle-check', 'oracle-check.c', dependencies: oracle_dep)
+oracle_check = executable('oracle-check', 'oracle-check.c',
+  dependencies: oracle_dep, override_options: oracle_options)

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Check which way includes point, how full the engine's folders are, and the documents' links.
 
-    check-structure.py FILE...   from the root of the sources
+check-structure.py FILE...   from the root of the sources
 """
 
 import graphlib
