@@ -305,24 +305,13 @@ def test_gimp_meets_one_profile(user):
         )
 
     before = len(user.gimp_starts())
-    user.run(
-        *[
-            "apply",
-            "box-blur",
-            "--radius",
-            "1",
-            "--jobs",
-            "1",
-            "--format",
-            "png",
-            "-o",
-            "profiles/out",
-            "profiles",
-        ]
-    )
+    words = "apply box-blur --radius 1 --jobs 1 --format png -o profiles/out profiles"
+    user.run(*words.split())
     assert len(user.gimp_starts()) == before + 2
     for name in "abcd":
         assert ("icc_profile" in Image.open(user.folder / f"profiles/out/{name}.png").info) == (
             name != "b"
         )
-        p.check_blurred(user.folder / f"profiles/out/{name}.png", p.RGB)
+        # Merged layers always have alpha.
+        merged = np.dstack([p.RGB, np.full(p.RGB.shape[:2], 255, np.uint8)])
+        p.check_blurred(user.folder / f"profiles/out/{name}.png", merged)
