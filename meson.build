@@ -14,6 +14,9 @@ add_project_arguments(
 
 root_include = include_directories('.')
 
+is_windows = host_machine.system() == 'windows'
+translations_source = files('common/translations.c')
+
 subdir('gpu')
 subdir('ui')
 subdir('plugin')

@@ -7,6 +7,8 @@
 
 #include <gio/gio.h>
 
+#include "cli/files.h"
+
 /* As many as Linux follows. */
 #define MAX_LINKS 40
 
@@ -79,11 +81,12 @@ gpuf_resolve_path (const gchar *path)
 {
   gchar *resolved = resolve_folder (path);
 
-  for (gint i = 0; i < MAX_LINKS && g_file_test (resolved, G_FILE_TEST_IS_SYMLINK); i++)
+  for (gint i = 0; i < MAX_LINKS && gpuf_file_test (resolved, G_FILE_TEST_IS_SYMLINK); i++)
     {
       g_autofree gchar *link   = resolved;
       g_autofree gchar *folder = g_path_get_dirname (link);
-      g_autofree gchar *target = g_file_read_link (link, NULL);
+      g_autofree gchar *spelt  = gpuf_spell_path (link);
+      g_autofree gchar *target = g_file_read_link (spelt, NULL);
       g_autofree gchar *next   = NULL;
 
       if (! target)
@@ -100,7 +103,8 @@ gchar *
 gpuf_identify_file (const gchar *path)
 {
   g_autofree gchar *resolved = gpuf_resolve_path (path);
-  g_autoptr (GFile) file     = g_vfs_get_file_for_path (g_vfs_get_local (), resolved);
+  g_autofree gchar *spelt    = gpuf_spell_path (resolved);
+  g_autoptr (GFile) file     = g_vfs_get_file_for_path (g_vfs_get_local (), spelt);
   g_autoptr (GFileInfo) info = g_file_query_info (file, G_FILE_ATTRIBUTE_ID_FILE, 0, NULL, NULL);
 
   return info ? g_strdup (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;

@@ -7,6 +7,7 @@
 #include "cli/cli.h"
 #include "cli/gimp/gimp.h"
 #include "cli/output.h"
+#include "common/translations.h"
 
 void
 gpuf_print_help (void)
@@ -49,11 +50,17 @@ print_version (void)
     gpuf_say ("gpu-filters " GPUF_VERSION " (GIMP " GPUF_GIMP_API ", CPU only)");
 }
 
-/* They lie beside the plug-in, which the installer puts in the profile of this GIMP or a later. */
+/* After `meson install` they lie only beside the plug-in, in the profile of this GIMP or a later.
+ */
 static gchar *
 find_catalogues (void)
 {
   static const gchar *const series[] = { GPUF_GIMP_SERIES, "3.2", "3.4" };
+
+  gchar *found = gpuf_find_translations ();
+
+  if (found)
+    return found;
 
   for (gsize i = 0; i < G_N_ELEMENTS (series); i++)
     {
@@ -74,8 +81,7 @@ init_translations (void)
   g_autofree gchar *catalogues = find_catalogues ();
 
   setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, catalogues);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  gpuf_bind_translations (catalogues);
 }
 
 static gint

@@ -27,10 +27,19 @@ if jxl_dep.found()
 endif
 
 gimp_numbers = gimp_version == 'none' ? ['3', '0'] : gimp_dep.version().split('.')
+# The archive for every Linux has one command beside both plug-ins.
+gimp_apis = meson.get_external_property('gimp_apis', gimp_version)
 locale_dir = gimp_version == 'none' ? get_option('localedir') : plug_in_dir / 'locale'
 
 # The archive brings the codecs' libraries there. Unlike a RUNPATH, an RPATH serves their needs too.
-own_libraries = cc.get_supported_link_arguments('-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib/gpu-filters')
+own_libraries = is_windows ? [] : cc.get_supported_link_arguments(
+  '-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib/gpu-filters')
+
+if is_windows
+  command_deps += declare_dependency(
+    sources: import('windows').compile_resources('gpu-filters.rc', depend_files: 'gpu-filters.manifest'),
+    dependencies: dependency('gio-windows-2.0'))
+endif
 
 command = executable('gpu-filters',
   'batch/apply.c',
@@ -60,13 +69,18 @@ command = executable('gpu-filters',
   'codecs/webp.c',
   'doctor/doctor-gimp.c',
   'doctor/doctor-gpu.c',
+  'doctor/doctor-sandbox.c',
   'doctor/doctor.c',
   'file-names.c',
+  'files.c',
+  'gimp/child.c',
   'gimp/document.c',
   'gimp/formats.c',
   'gimp/gimp.c',
+  'gimp/installed.c',
   'gimp/messages.c',
   'gimp/plain.c',
+  'gimp/sandbox.c',
   'gimp/script.c',
   'gimp/server.c',
   'gimp/session.c',
@@ -92,8 +106,10 @@ command = executable('gpu-filters',
   'signals.c',
   'spelling.c',
   'values.c',
+  'wildcards.c',
+  translations_source,
   import('gnome').compile_resources('scripts', 'gimp/scripts.gresource.xml', source_dir: 'gimp'),
-  c_args: ['-DGPUF_GIMP_API="@0@"'.format(gimp_version),
+  c_args: ['-DGPUF_GIMP_API="@0@"'.format(gimp_apis),
            '-DGPUF_GIMP_SERIES="@0@.@1@"'.format(gimp_numbers[0], gimp_numbers[1]),
            '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / locale_dir)],
   dependencies: command_deps,

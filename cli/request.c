@@ -5,9 +5,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/file-names.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "cli/spelling.h"
 #include "cli/values.h"
+#include "common/guide-id.h"
+#include "cli/wildcards.h"
 
 static const GpufParam quality_param = {
   .name = "quality", .type = GPUF_PARAM_INT, .minimum = 1, .maximum = 100, .default_value = 95
@@ -206,6 +209,16 @@ take_option (GpufRequest *request, const gchar *const *words, GError **error)
   return set_option (request, option, value, error) ? (equals ? 1 : 2) : 0;
 }
 
+static void
+add_inputs (GpufRequest *request, const gchar *word)
+{
+  g_autoptr (GPtrArray) paths = gpuf_expand_wildcards (word);
+
+  for (guint i = 0; i < paths->len; i++)
+    g_ptr_array_add (request->inputs,
+                     g_string_chunk_insert (request->texts, g_ptr_array_index (paths, i)));
+}
+
 /* A filter that writes files, and was told of none, writes them all. */
 static void
 name_files (GpufSettings *step, GStringChunk *texts)
@@ -232,8 +245,8 @@ take_output_file (GpufRequest *request, GError **error)
   g_autofree gchar *folder    = g_path_get_dirname (path);
 
   if (request->output_dir || request->inputs->len != 1 ||
-      g_file_test (g_ptr_array_index (request->inputs, 0), G_FILE_TEST_IS_DIR) ||
-      g_file_test (path, G_FILE_TEST_IS_DIR) || G_IS_DIR_SEPARATOR (path[strlen (path) - 1]) ||
+      gpuf_file_test (g_ptr_array_index (request->inputs, 0), G_FILE_TEST_IS_DIR) ||
+      gpuf_file_test (path, G_FILE_TEST_IS_DIR) || G_IS_DIR_SEPARATOR (path[strlen (path) - 1]) ||
       ! gpuf_request_changes_pixels (request))
     return gpuf_refuse (error, "%s",
                         _ ("--output-file names the one picture that is made from one file. "
@@ -270,6 +283,11 @@ finish (GpufRequest *request, GError **error)
       name_files (step, request->texts);
       if (! gpuf_settings_validate (step, error))
         return FALSE;
+
+      if (step->filter->needs_guide && ! step->values[gpuf_filter_find_guide (step->filter)].path)
+        return gpuf_refuse (
+            error, _ ("%s needs the photo that the mask belongs to. Name it with --guide."),
+            step->filter->name);
     }
 
   return TRUE;
@@ -291,7 +309,7 @@ gpuf_request_parse (GpufRequest *request, const gchar *const *words, GError **er
 
       taken = 1;
       if (only_files || (words[0][0] != '-' && request->steps->len > 0))
-        g_ptr_array_add (request->inputs, g_string_chunk_insert (request->texts, words[0]));
+        add_inputs (request, words[0]);
       else if (words[0][0] != '-')
         taken = add_step (request, words[0], error);
       else if (g_str_equal (words[0], "--"))

@@ -15,12 +15,19 @@
 #include <sys/locking.h>
 #endif
 
+#include "cli/files.h"
 #include "cli/output.h"
 
 #define PREFIX    ".gpu-filters-"
 #define TEMPLATE  PREFIX "XXXXXX"
 #define LOCK_NAME "lock"
 #define MAX_TRIES 8
+
+#ifdef G_OS_WIN32
+#define TEMPORARY_VARIABLE "TEMP"
+#else
+#define TEMPORARY_VARIABLE "TMPDIR"
+#endif
 
 struct GpufScratch
 {
@@ -70,14 +77,34 @@ take_lock (gint descriptor)
 static void
 remove_files (const gchar *folder)
 {
-  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+  g_autoptr (GPtrArray) names = gpuf_list_folder (folder, NULL);
 
-  for (const gchar *name; listing && (name = g_dir_read_name (listing));)
+  for (guint i = 0; names && i < names->len; i++)
     {
-      g_autofree gchar *path = g_build_filename (folder, name, NULL);
+      g_autofree gchar *path = g_build_filename (folder, g_ptr_array_index (names, i), NULL);
 
       g_unlink (path);
     }
+}
+
+/* Windows may keep a deleted file's name until it is closed, so those that are being written leave
+ * the folder first.
+ */
+static void
+evict_open_files (G_GNUC_UNUSED const gchar *folder)
+{
+#ifdef G_OS_WIN32
+  g_autoptr (GPtrArray) names = gpuf_list_folder (folder, NULL);
+
+  for (guint i = 0; names && i < names->len; i++)
+    {
+      g_autofree gchar *inside  = g_build_filename (folder, g_ptr_array_index (names, i), NULL);
+      g_autofree gchar *outside = g_strdup_printf ("%s-%u", folder, i);
+
+      if (g_rename (inside, outside) == 0 && g_unlink (outside) != 0)
+        g_rename (outside, inside);
+    }
+#endif
 }
 
 /* Windows and NFS keep an open file's name, and another thread may still be adding files. */
@@ -103,17 +130,23 @@ is_swept_for_the_first_time (const gchar *parent)
   return g_hash_table_add (swept, g_strdup (parent));
 }
 
+static gboolean
+is_scratch_name (const gchar *name)
+{
+  return g_str_has_prefix (name, PREFIX) && strlen (name) == strlen (TEMPLATE);
+}
+
 void
 gpuf_scratch_sweep (const gchar *parent)
 {
-  g_autoptr (GDir) listing =
-      is_swept_for_the_first_time (parent) ? g_dir_open (parent, 0, NULL) : NULL;
+  g_autoptr (GPtrArray) names =
+      is_swept_for_the_first_time (parent) ? gpuf_list_folder (parent, NULL) : NULL;
 
-  for (const gchar *name; listing && (name = g_dir_read_name (listing));)
-    if (g_str_has_prefix (name, PREFIX) && strlen (name) == strlen (TEMPLATE))
+  for (guint i = 0; names && i < names->len; i++)
+    if (is_scratch_name (g_ptr_array_index (names, i)))
       {
-        g_autofree gchar *folder = g_build_filename (parent, name, NULL);
-        const gint lock = g_file_test (folder, G_FILE_TEST_IS_SYMLINK) ? -1 : open_lock (folder);
+        g_autofree gchar *folder = g_build_filename (parent, g_ptr_array_index (names, i), NULL);
+        const gint lock = gpuf_file_test (folder, G_FILE_TEST_IS_SYMLINK) ? -1 : open_lock (folder);
 
         if (lock >= 0 && take_lock (lock) == LOCK_TAKEN)
           remove_folder (folder, lock);
@@ -135,6 +168,7 @@ make_locked_folder (const gchar *parent)
       if (! g_mkdtemp (folder))
         return NULL;
 
+      gpuf_file_mark_hidden (folder);
       lock  = open_lock (folder);
       cause = lock < 0 ? errno : EBUSY;
       if (lock >= 0 && take_lock (lock) != LOCK_BUSY)
@@ -177,8 +211,8 @@ gpuf_scratch_new_temporary (GError **error)
   GpufScratch      *scratch = gpuf_scratch_new (parent);
 
   if (! scratch)
-    gpuf_refuse (error, _ ("Cannot write in %s (%s). Set TMPDIR to another folder."), parent,
-                 g_strerror (errno));
+    gpuf_refuse (error, _ ("Cannot write in %s (%s). Set %s to another folder."), parent,
+                 g_strerror (errno), TEMPORARY_VARIABLE);
 
   return scratch;
 }
@@ -209,6 +243,10 @@ gpuf_scratch_abandon_all (void)
   g_mutex_lock (&mutex);
 
   for (const GList *link = living.head; link; link = link->next)
-    remove_folder (((const GpufScratch *) link->data)->folder,
-                   ((const GpufScratch *) link->data)->lock);
+    {
+      const GpufScratch *scratch = link->data;
+
+      evict_open_files (scratch->folder);
+      remove_folder (scratch->folder, scratch->lock);
+    }
 }

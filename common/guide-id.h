@@ -26,6 +26,13 @@ gpuf_settings_get_guide_id (const GpufSettings *settings)
   return index < 0 ? GPUF_NO_GUIDE : MAX ((gint) settings->values[index].number, GPUF_NO_GUIDE);
 }
 
+/* A filter that needs a guide and is given none takes the layer of the mask that it filters. */
+static inline gboolean
+gpuf_settings_use_guide (const GpufSettings *settings)
+{
+  return settings->filter->needs_guide || gpuf_settings_get_guide_id (settings) != GPUF_NO_GUIDE;
+}
+
 /* These two do nothing for a filter that takes no guide. */
 
 static inline void

@@ -7,7 +7,7 @@
 static inline gboolean
 gpuf_filter_has_operation (const GpufFilter *filter)
 {
-  return ! filter->writes_files;
+  return ! filter->writes_files && ! filter->needs_guide;
 }
 
 static inline gchar *

@@ -225,9 +225,10 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
 {
   const GeglRectangle *region = &part->region;
 
-  g_autoptr (GeglBuffer) input    = gimp_drawable_get_buffer (part->drawable);
-  g_autoptr (GeglBuffer) shadow   = gimp_drawable_get_shadow_buffer (part->drawable);
-  g_auto (GpufGuideReader) reader = { 0 };
+  g_autoptr (GeglBuffer) input           = gimp_drawable_get_buffer (part->drawable);
+  g_autoptr (GeglBuffer) shadow          = gimp_drawable_get_shadow_buffer (part->drawable);
+  g_auto (GpufGuideReader) reader        = { 0 };
+  g_auto (GpufSelectionReader) selection = { 0 };
 
   GpufBufferIo io  = { .input = input, .output = shadow };
   GpufJob      job = { .settings      = *settings,
@@ -248,13 +249,16 @@ filter_into_shadow (Part *part, const GpufSettings *settings, GpufReport *report
   gpuf_buffer_io_connect (&io, &job);
 
   /* No shadow is merged before the last is ready, so a guide that is filtered too is as it was. */
-  if (gpuf_settings_get_guide_id (settings) != GPUF_NO_GUIDE)
+  if (gpuf_settings_use_guide (settings))
     {
       if (! gpuf_guide_reader_open (&reader, settings, part->drawable, error))
         return FALSE;
 
       gpuf_settings_set_guide_pixels (&job.settings, &reader.guide);
     }
+
+  if (settings->filter->heeds_selection)
+    job.settings.selection = gpuf_selection_reader_open (&selection, part->drawable);
 
   log_stage ("ready");
 

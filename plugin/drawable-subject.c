@@ -67,7 +67,8 @@ gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
   subject->selection = gpuf_drawable_get_selection (drawable);
   gimp_drawable_get_offsets (drawable, &subject->offset_x, &subject->offset_y);
 
-  if (gimp_item_is_layer (GIMP_ITEM (drawable)))
+  /* A mask that needs a guide is shown as the photo that it cuts out. */
+  if (gimp_item_is_layer (GIMP_ITEM (drawable)) || filter->needs_guide)
     subject->profile = gimp_image_get_color_profile (target->image);
 
   for (gsize i = 0; i < target->n_drawables; i++)

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/apply.h"
+#include "plugin/merge.h"
 
 /* As much as is read at once. */
 #define BLOCK_WIDTH  2048
@@ -91,6 +92,30 @@ read_rect (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
       }
 }
 
+static gboolean
+find_guide (const GpufSettings *settings, GpufDrawable filtered, GpufDrawable *guide,
+            GError **error)
+{
+  GpufSettings named = *settings;
+
+  if (gpuf_settings_get_guide_id (settings) == GPUF_NO_GUIDE)
+    {
+      if (! gimp_item_is_layer_mask (GIMP_ITEM (filtered)))
+        {
+          g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                               _ ("This is not a layer mask. Click a layer's mask first, or choose "
+                                  "the photo as the guide."));
+          return FALSE;
+        }
+
+      gpuf_settings_set_guide_id (
+          &named, gimp_item_get_id (GIMP_ITEM (gimp_layer_from_mask (GIMP_LAYER_MASK (filtered)))));
+    }
+
+  *guide = gimp_drawable_get_by_id (gpuf_settings_get_guide_id (&named));
+  return gpuf_guide_check (&named, error);
+}
+
 const GpufGuide *
 gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSettings *settings,
                         GpufDrawable filtered, GError **error)
@@ -101,14 +126,13 @@ gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSettings *settings,
   gint          x, y;
 
   gpuf_guide_reader_clear (reader);
-  if (! gpuf_guide_check (settings, error))
+  if (! find_guide (settings, filtered, &guide, error))
     return NULL;
 
   gimp_drawable_get_offsets (filtered, &reader->shift_x, &reader->shift_y);
   if (! gpuf_check_last_call (error))
     return NULL;
 
-  guide = gimp_drawable_get_by_id (gpuf_settings_get_guide_id (settings));
   gimp_drawable_get_offsets (guide, &x, &y);
   reader->shift_x -= x;
   reader->shift_y -= y;
@@ -133,6 +157,33 @@ gpuf_guide_reader_clear (GpufGuideReader *reader)
   g_clear_object (&reader->io.input);
   g_free (reader->block);
   *reader = (GpufGuideReader){ 0 };
+}
+
+static void
+read_selection (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
+{
+  const GpufSelectionReader *reader = data;
+
+  gegl_buffer_get (reader->buffer,
+                   GEGL_RECTANGLE (rect->x + reader->shift_x, rect->y + reader->shift_y,
+                                   rect->width, rect->height),
+                   1.0, babl_format ("Y u16"), pixels, (gint) stride, GEGL_ABYSS_NONE);
+}
+
+const GpufGuide *
+gpuf_selection_reader_open (GpufSelectionReader *reader, GpufDrawable filtered)
+{
+  reader->buffer = gpuf_drawable_get_selection (filtered);
+  reader->guide  = (GpufGuide){ { GPUF_TYPE_U16, 1 }, { .read = read_selection, .data = reader } };
+  gimp_drawable_get_offsets (filtered, &reader->shift_x, &reader->shift_y);
+
+  return reader->buffer ? &reader->guide : NULL;
+}
+
+void
+gpuf_selection_reader_clear (GpufSelectionReader *reader)
+{
+  g_clear_object (&reader->buffer);
 }
 
 static gchar *

@@ -20,7 +20,7 @@ typedef struct
 /* Passes if the settings name no guide. */
 gboolean gpuf_guide_check (const GpufSettings *settings, GError **error);
 
-/* The settings must name a guide. Reading it moves tiles, but makes no other call to GIMP. The
+/* The settings must use a guide. Reading it moves tiles, but makes no other call to GIMP. The
  * reader starts out all zero, and must not move once it is open.
  */
 const GpufGuide *gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSettings *settings,
@@ -28,6 +28,21 @@ const GpufGuide *gpuf_guide_reader_open (GpufGuideReader *reader, const GpufSett
 void             gpuf_guide_reader_clear (GpufGuideReader *reader);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufGuideReader, gpuf_guide_reader_clear)
+
+/* The selection, laid under the filtered drawable in the same way. */
+typedef struct
+{
+  GpufGuide   guide;
+  GeglBuffer *buffer;
+  gint        shift_x;
+  gint        shift_y;
+} GpufSelectionReader;
+
+/* Returns NULL where all is selected. */
+const GpufGuide *gpuf_selection_reader_open (GpufSelectionReader *reader, GpufDrawable filtered);
+void             gpuf_selection_reader_clear (GpufSelectionReader *reader);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufSelectionReader, gpuf_selection_reader_clear)
 
 /* A drawable's number means nothing once GIMP has quit, so it is kept apart from the last values.
  * One that can no longer be used is recalled as none; a Repeat then says so.

@@ -22,6 +22,12 @@ if gimp_dir == ''
 endif
 plug_in_dir = gimp_dir / 'plug-ins' / 'gpu-filters'
 
+plug_in_manifest = []
+if is_windows
+  plug_in_manifest = import('windows').compile_resources('gpu-filters.rc',
+    depend_files: 'gpu-filters.manifest')
+endif
+
 plug_in = executable('gpu-filters',
   'apply.c',
   'courier.c',
@@ -34,7 +40,8 @@ plug_in = executable('gpu-filters',
   adapter / 'compat.c',
   adapter / 'dialog.c',
   adapter / 'main.c',
-  gimp_version == '3' ? 'gimp3/effect.c' : 'gimp2/saved-settings.c',
+  gimp_version == '3' ? ['gimp3/effect.c', 'gimp3/enable-effects.c'] : 'gimp2/saved-settings.c',
+  plug_in_manifest,
   dependencies: [buffer_io_dep, ui_dep],
   win_subsystem: 'windows',
   install: true,

@@ -33,6 +33,26 @@ struct GpufControls
   gpointer           data;
 };
 
+/* The encoding, in the words for a blur. */
+static const GpufParam mixing_param = {
+  .label = N_ ("Ble_nd colors"),
+  .tooltip =
+      N_ ("Blending amounts of light, as a lens does, leaves no dark seam between bright colors"),
+  .type    = GPUF_PARAM_CHOICE,
+  .choices = (const GpufChoice[]){ { "perceptual", N_ ("As they look") },
+                                   { "linear", N_ ("As light does") },
+                                   { "stored", N_ ("As stored") },
+                                   { NULL, NULL } },
+};
+
+static const GpufParam *
+get_shown_param (const GpufFilter *filter, guint index)
+{
+  const GpufParam *param = gpuf_filter_get_param (filter, index);
+
+  return param == &gpuf_encoding_param && filter->mixes_colors ? &mixing_param : param;
+}
+
 static gboolean
 has_effect (const GpufControls *controls, const GpufParam *param)
 {
@@ -41,8 +61,8 @@ has_effect (const GpufControls *controls, const GpufParam *param)
   if (! subject)
     return TRUE;
 
-  if (param == &gpuf_encoding_param)
-    return subject->has_layer || gpuf_settings_get_guide_id (&controls->settings) != GPUF_NO_GUIDE;
+  if (param == &gpuf_encoding_param || param == &mixing_param)
+    return subject->has_layer || gpuf_settings_use_guide (&controls->settings);
 
   return ! param->has_effect || param->has_effect (&controls->settings, subject->pixels[0].format);
 }
@@ -273,10 +293,14 @@ static void
 build_guide (Control *control)
 {
   GtkWidget *combo = gpuf_guide_combo_box_new ();
+  /* Translators: no guide. */
+  const gchar *without = _ ("None");
+
+  if (control->controls->settings.filter->needs_guide)
+    without = _ ("The mask's own layer");
 
   gimp_int_combo_box_prepend (GIMP_INT_COMBO_BOX (combo), GIMP_INT_STORE_VALUE, GPUF_NO_GUIDE,
-                              /* Translators: no guide. */
-                              GIMP_INT_STORE_LABEL, _ ("None"), -1);
+                              GIMP_INT_STORE_LABEL, without, -1);
   pack_with_label (control, combo);
 }
 
@@ -292,7 +316,7 @@ build (GpufControls *controls, guint index, GtkWidget *box)
   Control *control = &controls->items[index];
 
   control->controls = controls;
-  control->param    = gpuf_filter_get_param (controls->settings.filter, index);
+  control->param    = get_shown_param (controls->settings.filter, index);
   control->value    = &controls->settings.values[index];
   control->row      = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
 
@@ -344,8 +368,7 @@ gpuf_controls_new (const GpufSettings *settings, const GpufSubject *subject, GHo
   gtk_box_pack_start (GTK_BOX (rare), gtk_box_new (GTK_ORIENTATION_VERTICAL, 0), FALSE, FALSE, 0);
 
   for (guint i = 0; i < controls->count; i++)
-    build (controls, i,
-           gpuf_filter_get_param (settings->filter, i)->advanced ? rare : controls->widget);
+    build (controls, i, get_shown_param (settings->filter, i)->advanced ? rare : controls->widget);
 
   gtk_container_add (GTK_CONTAINER (controls->advanced), rare);
   gtk_box_pack_start (GTK_BOX (controls->widget), controls->advanced, FALSE, FALSE, SPACING);

@@ -129,7 +129,7 @@ gpuf_loader_new (const GpufSubject *subject, const GpufSettings *settings, GHook
   GpufLoader              *loader = g_new0 (GpufLoader, 1);
   GpufPreviewLayer        *layer  = &loader->layer;
 
-  if (gpuf_settings_get_guide_id (settings) != GPUF_NO_GUIDE)
+  if (gpuf_settings_use_guide (settings))
     {
       loader->in_gimp = subject->open_guide (settings, subject->data, error);
       if (! loader->in_gimp)

@@ -33,6 +33,7 @@ ui_dep = declare_dependency(
     'canvas.c',
     'compat.c',
     'controls.c',
+    'cut-out.c',
     'loader.c',
     'monitor.c',
     'panel.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/guide-id.h"
+#include "ui/cut-out.h"
 #include "ui/loader.h"
 #include "ui/monitor.h"
 
@@ -30,6 +31,7 @@ typedef struct
   GpufSettings        settings; /* the wish's, with the guide's pixels */
   gboolean            original;
   GpufPreview        *preview;
+  GpufPreview        *photo; /* that a mask cuts out, or NULL */
   GimpColorTransform *transform;
   cairo_surface_t    *surface;
   GpufReport          report;
@@ -45,6 +47,7 @@ struct GpufRenderer
 
   GpufLoader         *loader;
   GpufPreview        *preview;
+  GpufPreview        *photo; /* that a mask cuts out, or NULL */
   GimpColorTransform *transform;
   cairo_surface_t    *spare; /* fresh memory is slow to touch */
 
@@ -99,7 +102,8 @@ render (GTask *task, G_GNUC_UNUSED gpointer source, gpointer data, GCancellable 
     g_set_error_literal (
         &error, GPUF_ERROR, GPUF_ERROR_MEMORY,
         _ ("There is not enough memory for a preview. The filter can still be applied."));
-  else if (gpuf_preview_render (work->preview, &picture, &work->report, &error) && work->transform)
+  else if (gpuf_preview_render (work->preview, &picture, &work->report, &error) &&
+           (! work->photo || gpuf_cut_out (work->photo, &picture, &error)) && work->transform)
     gpuf_monitor_convert (work->transform, picture.pixels,
                           (gsize) rect->width * (gsize) rect->height);
 
@@ -188,6 +192,7 @@ start_work (GpufRenderer *renderer, gboolean original)
        .settings  = renderer->wish.settings,
        .original  = original,
        .preview   = renderer->preview,
+       .photo     = renderer->photo,
        .transform = renderer->transform ? g_object_ref (renderer->transform) : NULL,
        .surface   = take_surface (renderer, &renderer->wish.view.rect),
   };
@@ -253,6 +258,7 @@ unload (GpufRenderer *renderer)
 {
   renderer->rendering.coverage = NULL;
   g_clear_pointer (&renderer->preview, gpuf_preview_free);
+  g_clear_pointer (&renderer->photo, gpuf_preview_free);
   g_clear_pointer (&renderer->loader, gpuf_loader_free);
 }
 
@@ -282,6 +288,9 @@ see_to_pixels (GpufRenderer *renderer)
     {
       renderer->preview            = gpuf_preview_new (layer);
       renderer->rendering.coverage = layer->coverage;
+      if (settings->filter->needs_guide)
+        renderer->photo = gpuf_cut_out_new_photo (layer, gpuf_loader_get_guide (renderer->loader),
+                                                  gpuf_settings_get_encoding (settings));
     }
 
   return layer != NULL;

@@ -190,6 +190,7 @@ run_batch (const GpufRequest *request, GError **error)
   if (! gpuf_prepare_output_folder (request->output_dir, error))
     return FALSE;
 
+  gpuf_gimp_share_temporary_folder (request->gimp);
   gpuf_scratch_sweep (g_get_tmp_dir ());
   tasks = gpuf_plan_tasks (request, &n_skipped);
   ended = g_new0 (gint, tasks->len);

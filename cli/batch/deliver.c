@@ -9,6 +9,7 @@
 #include <glib/gstdio.h>
 
 #include "cli/file-names.h"
+#include "cli/files.h"
 #include "cli/output.h"
 #include "cli/picture/refusals.h"
 #include "cli/scratch.h"
@@ -16,8 +17,8 @@
 static GpufScratch *
 make_scratch (const gchar *folder, GError **error)
 {
-  GpufScratch *scratch =
-      g_mkdir_with_parents (folder, 0777) == 0 ? gpuf_scratch_new (folder) : NULL;
+  g_autofree gchar *spelt = gpuf_spell_path (folder);
+  GpufScratch *scratch = g_mkdir_with_parents (spelt, 0777) == 0 ? gpuf_scratch_new (spelt) : NULL;
 
   if (! scratch)
     gpuf_refuse (error, _ ("Cannot write in %s (%s). Choose another --output-dir."), folder,
@@ -43,9 +44,10 @@ gpuf_delivery_open (GpufDelivery *delivery, const GpufTask *task, GError **error
 
   for (guint i = 0; i < task->outputs->len; i++)
     {
-      const gchar      *path = g_ptr_array_index (task->outputs, i);
-      g_autofree gchar *place =
-          g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? gpuf_resolve_path (path) : g_strdup (path);
+      const gchar      *path    = g_ptr_array_index (task->outputs, i);
+      g_autofree gchar *place   = gpuf_file_test (path, G_FILE_TEST_IS_SYMLINK)
+                                      ? gpuf_resolve_path (path)
+                                      : g_strdup (path);
       g_autofree gchar *folder  = g_path_get_dirname (place);
       GpufScratch      *scratch = make_scratch (folder, error);
 
@@ -87,8 +89,9 @@ inherit_attributes (const gchar *old, const gchar *staged)
 {
   static const gchar *const kinds[] = { "xattr::*", "unix::gid", "unix::uid", "unix::mode" };
 
-  g_autoptr (GFile) from = g_vfs_get_file_for_path (g_vfs_get_local (), old);
-  g_autoptr (GFile) to   = g_vfs_get_file_for_path (g_vfs_get_local (), staged);
+  g_autofree gchar *spelt = gpuf_spell_path (old);
+  g_autoptr (GFile) from  = g_vfs_get_file_for_path (g_vfs_get_local (), spelt);
+  g_autoptr (GFile) to    = g_vfs_get_file_for_path (g_vfs_get_local (), staged);
 
   /* One by one, since only root may be allowed some of them. */
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
@@ -101,20 +104,58 @@ inherit_attributes (const gchar *old, const gchar *staged)
 }
 
 static gboolean
-move_into_place (const gchar *staged, const gchar *place, const GpufRequest *request,
+refuse_to_replace (const gchar *place, GError **error)
+{
+  const gint cause = errno;
+
+#ifdef G_OS_WIN32
+  if (cause == EACCES && gpuf_file_test (place, G_FILE_TEST_EXISTS))
+    return gpuf_refuse (
+        error, _ ("%s is read-only, or open in another program. Close it there, and try again."),
+        place);
+#else
+  (void) place;
+#endif
+
+  return gpuf_refuse_to_write (g_strerror (cause), error);
+}
+
+/* Moves the output of this index into its place, and then those before it. If one of those fails,
+ * what was here comes back. So the picture, which is first, replaces nothing until all else has.
+ */
+static gboolean
+move_into_place (const GpufDelivery *delivery, guint index, const GpufRequest *request,
                  GError **error)
 {
-  if (g_file_test (place, G_FILE_TEST_EXISTS))
-    {
-      if (request->skip_existing)
-        return TRUE;
-      if (! request->overwrite)
-        return gpuf_refuse (error, _ ("%s exists. Add --overwrite to replace it."), place);
+  const gchar      *staged   = g_ptr_array_index (delivery->staged, index);
+  const gchar      *place    = g_ptr_array_index (delivery->places, index);
+  const gboolean    replaces = gpuf_file_test (place, G_FILE_TEST_EXISTS);
+  g_autofree gchar *old =
+      replaces && index > 0
+          ? gpuf_scratch_get_path (g_ptr_array_index (delivery->folders, index), "old")
+          : NULL;
 
-      inherit_attributes (place, staged);
-    }
+  if (replaces && request->skip_existing)
+    return index == 0 || move_into_place (delivery, index - 1, request, error);
+  if (replaces && ! request->overwrite)
+    return gpuf_refuse (error, _ ("%s exists. Add --overwrite to replace it."), place);
 
-  return g_rename (staged, place) == 0 || gpuf_refuse_to_write (g_strerror (errno), error);
+  if (replaces)
+    inherit_attributes (place, staged);
+  if (old && ! gpuf_file_rename (place, old))
+    return refuse_to_replace (place, error);
+
+  if (! gpuf_file_rename (staged, place))
+    refuse_to_replace (place, error);
+  else if (index == 0 || move_into_place (delivery, index - 1, request, error))
+    return TRUE;
+  else
+    gpuf_file_rename (place, staged);
+
+  if (old)
+    gpuf_file_rename (old, place);
+
+  return FALSE;
 }
 
 gboolean
@@ -130,11 +171,5 @@ gpuf_delivery_finish (const GpufDelivery *delivery, const GpufTask *task,
     if (! flush_to_disk (g_ptr_array_index (delivery->staged, i), error))
       return FALSE;
 
-  /* The picture goes last: if it replaces its original, all else must have worked. */
-  for (guint i = delivery->staged->len; i > 0; i--)
-    if (! move_into_place (g_ptr_array_index (delivery->staged, i - 1),
-                           g_ptr_array_index (delivery->places, i - 1), request, error))
-      return FALSE;
-
-  return TRUE;
+  return move_into_place (delivery, delivery->staged->len - 1, request, error);
 }

@@ -4,8 +4,10 @@
 
 #include "cli/codecs/codec.h"
 #include "cli/file-names.h"
+#include "cli/files.h"
 #include "cli/gimp/formats.h"
 #include "cli/output.h"
+#include "cli/wildcards.h"
 
 typedef struct
 {
@@ -63,20 +65,14 @@ is_picture (const gchar *path)
     return g_ascii_strcasecmp (gpuf_get_extension (stem), "xcf") == 0;
 
   if (gpuf_extension_is_among (extension, sidecars) || g_str_has_suffix (path, "~") ||
-      g_str_has_suffix (path, "_original") || ! g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      g_str_has_suffix (path, "_original") || ! gpuf_file_test (path, G_FILE_TEST_IS_REGULAR))
     return FALSE;
 
-  file = g_mapped_file_new (path, FALSE, NULL);
+  file = gpuf_map_file (path, NULL);
 
   /* A bare JPEG XL starts with only two telling bytes. */
   return file && g_mapped_file_get_length (file) > 2 &&
          g_mapped_file_get_contents (file)[1] != '\n' && gpuf_codec_for_file (file);
-}
-
-static gint
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strcmp (*(const gchar *const *) a, *(const gchar *const *) b);
 }
 
 static gboolean
@@ -98,28 +94,23 @@ static void
 search_folder (Search *search, const gchar *path, const gchar *folder)
 {
   g_autoptr (GError) error    = NULL;
-  g_autoptr (GDir) listing    = g_dir_open (path, 0, &error);
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GPtrArray) names = gpuf_list_folder (path, &error);
 
-  if (! listing)
+  if (! names)
     add (search, path, folder, error->message);
 
-  for (const gchar *name; listing && (name = g_dir_read_name (listing));)
-    if (! is_hidden (name))
-      g_ptr_array_add (names, g_strdup (name));
-
-  g_clear_pointer (&listing, g_dir_close);
-  g_ptr_array_sort (names, compare_names);
-
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = 0; names && i < names->len; i++)
     {
       const gchar      *name  = g_ptr_array_index (names, i);
       g_autofree gchar *child = g_build_filename (path, name, NULL);
       g_autofree gchar *inner = g_build_filename (folder, name, NULL);
 
-      if (g_file_test (child, G_FILE_TEST_IS_DIR))
+      if (is_hidden (name) || gpuf_file_is_marked_hidden (child))
+        continue;
+
+      if (gpuf_file_test (child, G_FILE_TEST_IS_DIR))
         {
-          if (search->request->recursive && ! g_file_test (child, G_FILE_TEST_IS_SYMLINK) &&
+          if (search->request->recursive && ! gpuf_file_test (child, G_FILE_TEST_IS_SYMLINK) &&
               ! is_output_folder (search, child))
             search_folder (search, child, inner);
         }
@@ -173,10 +164,10 @@ gpuf_list_inputs (const GpufRequest *request)
     {
       const gchar *path = g_ptr_array_index (request->inputs, i);
 
-      if (g_file_test (path, G_FILE_TEST_IS_DIR))
+      if (gpuf_file_test (path, G_FILE_TEST_IS_DIR))
         take_folder (&search, path);
       else
-        add (&search, path, "", NULL);
+        add (&search, path, "", gpuf_has_wildcards (path) ? _ ("No file matches it.") : NULL);
     }
 
   return search.inputs;

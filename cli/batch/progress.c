@@ -3,9 +3,10 @@
 #include "cli/batch/progress.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #include <glib/gi18n-lib.h>
+
+#include "cli/output.h"
 
 #define BAR_WIDTH 24
 
@@ -17,7 +18,8 @@
 void
 gpuf_progress_bar_init (GpufProgressBar *bar, gboolean quiet)
 {
-  *bar = (GpufProgressBar){ .is_wanted = ! quiet && isatty (fileno (stderr)) &&
+  /* On Windows the question also turns the console's escape sequences on. */
+  *bar = (GpufProgressBar){ .is_wanted = ! quiet && g_log_writer_supports_color (fileno (stderr)) &&
                                          g_strcmp0 (g_getenv ("TERM"), "dumb") != 0,
                             .start = g_get_monotonic_time () };
 }
@@ -45,15 +47,17 @@ gpuf_progress_bar_show (GpufProgressBar *bar, gdouble fraction, guint n_ended, g
   const gdouble     elapsed = (gdouble) (g_get_monotonic_time () - bar->start) / G_TIME_SPAN_SECOND;
   g_autofree gchar *filled  = NULL;
   g_autofree gchar *left    = NULL;
+  g_autofree gchar *line    = NULL;
 
   if (! bar->is_wanted)
     return;
 
   filled = g_strnfill ((gsize) (CLAMP (fraction, 0.0, 1.0) * BAR_WIDTH), '#');
   left   = describe_time_left (elapsed, fraction);
+  line   = g_strdup_printf ("\r[%-*s] %3d%%  %u/%u  %s" CLEAR_REST_OF_LINE, BAR_WIDTH, filled,
+                            (gint) (100 * fraction), n_ended, n_files, left);
 
-  fprintf (stderr, "\r[%-*s] %3d%%  %u/%u  %s" CLEAR_REST_OF_LINE, BAR_WIDTH, filled,
-           (gint) (100 * fraction), n_ended, n_files, left);
+  gpuf_draw (line);
   bar->is_shown = TRUE;
 }
 
@@ -61,6 +65,6 @@ void
 gpuf_progress_bar_hide (GpufProgressBar *bar)
 {
   if (bar->is_shown)
-    fputs ("\r" CLEAR_REST_OF_LINE, stderr);
+    gpuf_draw ("\r" CLEAR_REST_OF_LINE);
   bar->is_shown = FALSE;
 }

@@ -4,6 +4,12 @@
 
 #include "cli/batch/guide.h"
 #include "cli/file-names.h"
+#include "common/guide-id.h"
+
+/* The CPU's tiles take about this much while they can be thin strips, or less of a small picture.
+ */
+#define STRIPS_MEMORY        ((guint64) 64 << 20)
+#define STRIPS_BYTES_A_PIXEL 128
 
 static GpufSettings *
 get_step (const GArray *steps, guint index)
@@ -14,11 +20,9 @@ get_step (const GArray *steps, guint index)
 static gint
 find_guide (const GpufSettings *step)
 {
-  for (guint i = 0; i < step->filter->n_own_params; i++)
-    if (step->filter->own_params[i].type == GPUF_PARAM_GUIDE && step->values[i].path)
-      return (gint) i;
+  const gint index = gpuf_filter_find_guide (step->filter);
 
-  return -1;
+  return index >= 0 && step->values[index].path ? index : -1;
 }
 
 gboolean
@@ -26,6 +30,7 @@ gpuf_steps_need_upright (const GpufRequest *request)
 {
   for (guint i = 0; i < request->steps->len; i++)
     if (! get_step (request->steps, i)->filter->is_symmetric ||
+        gpuf_settings_need_survey (get_step (request->steps, i)) ||
         find_guide (get_step (request->steps, i)) >= 0)
       return TRUE;
 
@@ -80,22 +85,33 @@ make_job (const GpufWork *work, const GArray *steps, guint first, const GpufPage
                     .n_to_come   = work->n_to_come };
 }
 
-gdouble
+static guint64
+foresee_memory (const GpufJob *job, const GpufForecast *forecast)
+{
+  const guint64 strips =
+      MIN (STRIPS_MEMORY, STRIPS_BYTES_A_PIXEL * (guint64) job->width * (guint64) job->height);
+
+  return forecast->uses_gpu ? strips : MAX (strips, forecast->memory);
+}
+
+GpufStepsNeeds
 gpuf_steps_foresee (const GpufWork *work, const GpufPage *page)
 {
   g_autoptr (GArray) steps = g_array_copy (work->place->request->steps);
-  gdouble seconds          = 0.0;
+  GpufStepsNeeds needs     = { 0 };
 
   for (guint i = 0; i < steps->len;)
     {
       g_auto (GpufRecoder) recoder = { 0 };
-      const GpufJob job            = make_job (work, steps, i, page, &recoder);
+      const GpufJob      job       = make_job (work, steps, i, page, &recoder);
+      const GpufForecast forecast  = gpuf_job_foresee (&job);
 
-      seconds += gpuf_job_foresee (&job).seconds;
+      needs.seconds += forecast.seconds;
+      needs.memory = MAX (needs.memory, foresee_memory (&job, &forecast));
       i += 1 + job.n_then;
     }
 
-  return seconds;
+  return needs;
 }
 
 static gboolean

@@ -5,6 +5,7 @@
 
 #include "cli/batch/inputs.h"
 #include "cli/file-names.h"
+#include "cli/files.h"
 #include "cli/output.h"
 
 /* Even an empty file costs about what this many bytes of a JPEG do. */
@@ -95,14 +96,15 @@ remember_input (Plan *plan, const gchar *path)
 static gboolean
 exists (const gchar *path)
 {
-  return g_file_test (path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+  return gpuf_file_test (path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
 static gboolean
 claim (Plan *plan, GpufTask *task, const gchar *path, GError **error)
 {
   const GpufRequest *request  = plan->request;
-  g_autofree gchar  *place    = gpuf_resolve_path (path);
+  g_autofree gchar  *resolved = gpuf_resolve_path (path);
+  g_autofree gchar  *place    = gpuf_fold_name (resolved);
   g_autofree gchar  *id       = gpuf_identify_file (path);
   g_autofree gchar  *input_id = id ? gpuf_identify_file (task->input) : NULL;
   const gchar       *rival    = g_hash_table_lookup (plan->claimed, place);
@@ -122,7 +124,7 @@ claim (Plan *plan, GpufTask *task, const gchar *path, GError **error)
         _ ("Its result would replace %s, which this batch reads. Filter it into another folder."),
         path);
 
-  if (id && request->overwrite && ! g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (id && request->overwrite && ! gpuf_file_test (path, G_FILE_TEST_IS_REGULAR))
     return gpuf_refuse (
         error, _ ("%s is not a file that can be replaced. Choose another name or folder."), path);
 
@@ -136,14 +138,14 @@ claim (Plan *plan, GpufTask *task, const gchar *path, GError **error)
 static GpufTask *
 plan_task (Plan *plan, const GpufInput *input)
 {
-  GpufTask *task         = g_new0 (GpufTask, 1);
-  gboolean  is_all_there = TRUE;
-  GStatBuf  status;
+  GpufTask         *task         = g_new0 (GpufTask, 1);
+  gboolean          is_all_there = TRUE;
+  g_autofree gchar *spelt        = gpuf_spell_path (input->path);
+  GStatBuf          status;
 
   task->input   = g_strdup (input->path);
   task->outputs = g_ptr_array_new_with_free_func (g_free);
-  task->weight =
-      LEAST_WEIGHT + (g_stat (input->path, &status) == 0 ? (gdouble) status.st_size : 0.0);
+  task->weight  = LEAST_WEIGHT + (g_stat (spelt, &status) == 0 ? (gdouble) status.st_size : 0.0);
 
   if (input->refusal)
     gpuf_refuse (&task->error, "%s", input->refusal);

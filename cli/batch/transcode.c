@@ -6,9 +6,6 @@
 #include "cli/batch/steps.h"
 #include "cli/output.h"
 
-/* What the engine takes for its tiles on the CPU, with most filters. */
-#define ENGINE_MEMORY ((guint64) 64 << 20)
-
 typedef struct
 {
   const GpufWork   *work;
@@ -18,6 +15,13 @@ typedef struct
   gdouble           read_share; /* of a page's time */
   gdouble           write_share;
 } Trip;
+
+/* A layer goes back to GIMP at its image's own depth. */
+static gint
+get_depth (const Trip *trip)
+{
+  return trip->target->codec == &gpuf_layer_codec ? 0 : trip->work->place->request->depth;
+}
 
 /* Widening comes before the filters, so that they have the finer levels to work in. */
 static gboolean
@@ -33,13 +37,13 @@ widen (GpufPage *page, gint depth, GError **error)
 static gboolean
 write_page (Trip *trip, GpufPage *page, GError **error)
 {
-  const GpufTarget *target = trip->target;
-  const GpufReader *reader = trip->reader;
-  GpufWriter       *writer = &trip->writer;
-  const gint depth = target->codec == &gpuf_layer_codec ? 0 : trip->work->place->request->depth;
+  const GpufTarget *target       = trip->target;
+  const GpufReader *reader       = trip->reader;
+  GpufWriter       *writer       = &trip->writer;
   g_auto (GpufMetadata) metadata = { 0 };
 
-  if (! gpuf_fit_page (page, writer, depth, target->keeps_form || ! target->is_scratch, error))
+  if (! gpuf_fit_page (page, writer, get_depth (trip), target->keeps_form || ! target->is_scratch,
+                       error))
     return FALSE;
 
   if (! writer->source && reader->codec->get_metadata)
@@ -80,7 +84,7 @@ do_page (Trip *trip, guint index, const GpufWatch *watch, GError **error)
       ! gpuf_page_turn (&page, GPUF_UPRIGHT, error))
     return FALSE;
 
-  if (! widen (&page, trip->target->codec == &gpuf_layer_codec ? 0 : request->depth, error) ||
+  if (! widen (&page, get_depth (trip), error) ||
       ! gpuf_steps_run (trip->work, &page, &filtering, error))
     return FALSE;
 
@@ -134,13 +138,13 @@ do_pages (Trip *trip, const GpufWatch *watch, GError **error)
 }
 
 static void
-share_out_time (Trip *trip)
+share_out_time (Trip *trip, gdouble filtering)
 {
   const GpufPage *page       = &trip->reader->largest;
   const gdouble   megapixels = 1e-6 * page->width * page->height;
   const gdouble   reading    = megapixels * MIN (trip->reader->codec->seconds / 2, 0.02);
   const gdouble writing = trip->target->codec ? megapixels * trip->target->codec->seconds / 2 : 0.0;
-  const gdouble total   = reading + gpuf_steps_foresee (trip->work, page) + writing;
+  const gdouble total   = reading + filtering + writing;
 
   trip->read_share  = reading / total;
   trip->write_share = writing / total;
@@ -159,18 +163,18 @@ gpuf_transcode (const GpufWork *work, GpufReader *reader, const GpufTarget *targ
   const guint   copies =
       MAX (MAX (reader->codec->copies, codec ? codec->copies : 0), request->steps->len > 1 ? 2 : 1);
   const guint64 needed = size * (1 + copies);
-  const guint64 memory = needed + MIN (ENGINE_MEMORY, 16 * size);
 
-  Trip     trip = { work, reader, target,
-                    .writer = { .codec = codec,
-                                .source = target->keeps_form && codec == reader->codec ? reader : NULL,
-                                .n_pages     = reader->n_pages,
-                                .quality     = request->quality,
-                                .has_quality = request->has_quality,
-                                .wants_fax   = request->depth == 1,
-                                .is_scratch  = target->is_scratch,
-                                .notes       = &work->task->notes } };
-  gboolean done;
+  Trip           trip = { work, reader, target,
+                          .writer = { .codec = codec,
+                                      .source = target->keeps_form && codec == reader->codec ? reader : NULL,
+                                      .n_pages     = reader->n_pages,
+                                      .quality     = request->quality,
+                                      .has_quality = request->has_quality,
+                                      .wants_fax   = request->depth == 1,
+                                      .is_scratch  = target->is_scratch,
+                                      .notes       = &work->task->notes } };
+  GpufStepsNeeds filters;
+  gboolean       done;
 
   if (reader->n_pages > 1 &&
       (! codec || ! (codec->holds & GPUF_HOLDS_PAGES) || gpuf_request_writes_tables (request)))
@@ -182,11 +186,12 @@ gpuf_transcode (const GpufWork *work, GpufReader *reader, const GpufTarget *targ
   if (needed > place->free_memory)
     return gpuf_refuse_for_memory (needed, error);
 
-  share_out_time (&trip);
+  filters = gpuf_steps_foresee (work, &reader->largest);
+  share_out_time (&trip, filters.seconds);
 
-  gpuf_gate_enter (&place->memory, memory);
+  gpuf_gate_enter (&place->memory, needed + filters.memory);
   done = do_pages (&trip, watch, error);
-  gpuf_gate_leave (&place->memory, memory);
+  gpuf_gate_leave (&place->memory, needed + filters.memory);
   gpuf_writer_clear (&trip.writer);
 
   return done;

@@ -5,8 +5,8 @@
 #include <errno.h>
 
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
 
+#include "cli/files.h"
 #include "cli/output.h"
 
 /* The engine's limit. */
@@ -25,13 +25,15 @@ static const GpufCodec *const codecs[] = {
 GMappedFile *
 gpuf_map_file (const gchar *path, GError **error)
 {
-  if (g_file_test (path, G_FILE_TEST_EXISTS) && ! g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  g_autofree gchar *spelt = gpuf_spell_path (path);
+
+  if (g_file_test (spelt, G_FILE_TEST_EXISTS) && ! g_file_test (spelt, G_FILE_TEST_IS_REGULAR))
     {
       gpuf_refuse (error, "%s", _ ("It is not a file. Save the picture in one first."));
       return NULL;
     }
 
-  return g_mapped_file_new (path, FALSE, error);
+  return g_mapped_file_new (spelt, FALSE, error);
 }
 
 const GpufCodec *
@@ -149,7 +151,7 @@ gpuf_reader_expect (GpufReader *reader, guint64 width, guint64 height, gint chan
 gboolean
 gpuf_writer_open (GpufWriter *writer, const gchar *path, GError **error)
 {
-  writer->file = g_fopen (path, "wb");
+  writer->file = gpuf_file_create (path);
 
   return writer->file || gpuf_refuse_to_write (g_strerror (errno), error);
 }

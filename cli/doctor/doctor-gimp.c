@@ -6,6 +6,7 @@
 #include "cli/doctor/doctor.h"
 #include "cli/gimp/messages.h"
 #include "cli/output.h"
+#include "cli/gimp/sandbox.h"
 #include "cli/gimp/script.h"
 #include "cli/gimp/session.h"
 #include "common/layer-file.h"
@@ -13,8 +14,10 @@
 
 #ifdef G_OS_WIN32
 #define PLUG_IN_FILE "gpu-filters.exe"
+#define IS_WINDOWS   TRUE
 #else
 #define PLUG_IN_FILE "gpu-filters"
+#define IS_WINDOWS   FALSE
 #endif
 #define MODULE_FILE "gpu-filters." G_MODULE_SUFFIX
 
@@ -38,7 +41,7 @@ hear (const gchar *event, const gchar *text, gpointer data)
   else if (strstr (text, "gpu-filters"))
     {
       remember (data, "module", gpuf_match ("calling init: (.*/gpu-filters\\.so)$", text));
-      remember (data, "module-error", gpuf_match ("gpu-filters\\.so' load error: (.*)", text));
+      remember (data, "module-error", gpuf_match ("gpu-filters\\.\\w+' load error: (.*)", text));
       remember (data, "plug-in-error",
                 gpuf_match ("/gpu-filters: ((error while|symbol lookup|.*not found).*)", text));
     }
@@ -57,12 +60,22 @@ add_run (GString *script, const GpufGimp *gimp, const gchar *event, GpufDevice d
   g_string_append (script, "))\n");
 }
 
+static gboolean
+is_flatpak (const GpufGimp *gimp)
+{
+  return gimp->kind == GPUF_GIMP_FLATPAK || gpuf_flatpak_is_around ();
+}
+
 static gchar *
-write_script (const GpufGimp *gimp, gboolean gpu_works)
+write_script (const GpufGimp *gimp, gboolean try_gpu)
 {
   GString *script = g_string_new ("(tell \"profile\" gimp-directory)\n"
                                   "(tell \"system\" gimp-plug-in-directory)\n"
                                   "(tell \"path\" (car (gimp-gimprc-query \"plug-in-path\")))\n");
+
+  if (is_flatpak (gimp))
+    g_string_append (script,
+                     "(if (file-exists? \"" GPUF_EXTENSION_PLUG_IN "\") (tell \"extension\"))\n");
 
   for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
     {
@@ -75,7 +88,7 @@ write_script (const GpufGimp *gimp, gboolean gpu_works)
 
   g_string_append (script, "(check-procedure \"" GPUF_EXPORT_LAYER_PROCEDURE "\")\n");
   add_run (script, gimp, "on-cpu", GPUF_DEVICE_CPU);
-  if (gpu_works)
+  if (try_gpu)
     add_run (script, gimp, "on-gpu", GPUF_DEVICE_GPU);
 
   g_string_append (script, "(tell \"finished\")\n");
@@ -91,7 +104,7 @@ get (Answers *answers, const gchar *key)
 
 /* The copy that GIMP meets first on its path, or NULL. */
 static gchar *
-find_plug_in (Answers *answers)
+find_plug_in (const GpufGimp *gimp, Answers *answers)
 {
   g_auto (GStrv) folders = g_strsplit (get (answers, "path"), G_SEARCHPATH_SEPARATOR_S, -1);
 
@@ -99,10 +112,14 @@ find_plug_in (Answers *answers)
     {
       const gchar      *end  = strchr (folders[i], '}');
       const gchar      *base = g_str_has_prefix (folders[i], "${gimp_dir}") ? "profile" : "system";
-      g_autofree gchar *path =
+      g_autofree gchar *named =
           g_build_filename (end ? get (answers, base) : "", end ? end + 1 : folders[i],
                             "gpu-filters", PLUG_IN_FILE, NULL);
+      g_autofree gchar *path =
+          gimp->kind == GPUF_GIMP_FLATPAK ? gpuf_flatpak_locate (named) : g_strdup (named);
 
+      if (get (answers, "extension") && g_str_has_suffix (folders[i], GPUF_EXTENSIONS_FOLDER))
+        return g_strdup (GPUF_EXTENSION_PLUG_IN);
       if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
         return g_steal_pointer (&path);
     }
@@ -121,6 +138,34 @@ file_mentions (const gchar *path, const gchar *text)
                              (gssize) g_mapped_file_get_length (file), 0, 0, NULL, NULL);
 }
 
+/* The faults that only a Flatpak, an AppImage or a Snap has. */
+static gboolean
+check_plug_in_fits_bundle (const GpufGimp *gimp, Answers *answers, const gchar *path,
+                           GError **error)
+{
+  const gchar *complaint = get (answers, "plug-in-error");
+
+  if (is_flatpak (gimp) && (! path || g_str_equal (path, GPUF_EXTENSION_PLUG_IN)))
+    return gpuf_refuse (error,
+                        _ ("GIMP lacks %s. Install the newest extension %s with flatpak, or run "
+                           "the archive's installer with --gimp flatpak."),
+                        get (answers, "no-procedure"), GPUF_EXTENSION_ID);
+
+  if (gimp->kind == GPUF_GIMP_SNAP && (! path || ! g_file_test (path, G_FILE_TEST_IS_SYMLINK)))
+    return gpuf_refuse (error, "%s",
+                        _ ("It is not in the Snap's own folder, the only one that it may run from. "
+                           "Run the archive's installer with --gimp snap."));
+
+  if (gimp->kind == GPUF_GIMP_APPIMAGE && path && complaint)
+    return gpuf_refuse (error,
+                        _ ("%s does not load (%s). In an AppImage a plug-in needs a system as new "
+                           "as Debian 13, and before GIMP 3.2 also the system's libgimp 3. Use "
+                           "GIMP's Flatpak instead."),
+                        path, complaint);
+
+  return TRUE;
+}
+
 static gboolean
 check_plug_in_loads (const GpufGimp *gimp, Answers *answers, const gchar *path, GError **error)
 {
@@ -128,6 +173,16 @@ check_plug_in_loads (const GpufGimp *gimp, Answers *answers, const gchar *path, 
 
   if (! get (answers, "no-procedure"))
     return TRUE;
+
+  if (! check_plug_in_fits_bundle (gimp, answers, path, error))
+    return FALSE;
+
+  if (! path && IS_WINDOWS)
+    return gpuf_refuse (error,
+                        _ ("It is not in %s. Run the installer again, see that this folder is "
+                           "listed in GIMP's Edit > Preferences > Folders > Plug-ins, and look in "
+                           "your antivirus program's quarantine."),
+                        folder);
 
   if (! path)
     return gpuf_refuse (error,
@@ -147,6 +202,14 @@ check_plug_in_loads (const GpufGimp *gimp, Answers *answers, const gchar *path, 
     return gpuf_refuse (error, _ ("%s does not load (%s). Install a build made for this system."),
                         path, get (answers, "plug-in-error"));
 
+  /* Windows tells nobody why a program did not start. */
+  if (IS_WINDOWS)
+    return gpuf_refuse (error,
+                        _ ("%s does not provide %s. Run the installer again. It needs GIMP 3 for "
+                           "64-bit Intel or AMD processors, and an antivirus program or Smart App "
+                           "Control may block it."),
+                        path, get (answers, "no-procedure"));
+
   return gpuf_refuse (error, _ ("%s does not provide %s. Install GPU Filters again."), path,
                       get (answers, "no-procedure"));
 }
@@ -154,7 +217,7 @@ check_plug_in_loads (const GpufGimp *gimp, Answers *answers, const gchar *path, 
 static void
 check_plug_in (const GpufGimp *gimp, Answers *answers)
 {
-  g_autofree gchar *path   = find_plug_in (answers);
+  g_autofree gchar *path   = find_plug_in (gimp, answers);
   g_autofree gchar *on_cpu = gpuf_message_get_cause (get (answers, "on-cpu"));
   g_autofree gchar *on_gpu =
       gpuf_message_get_cause (get (answers, "on-gpu") ? get (answers, "on-gpu") : "");
@@ -165,12 +228,15 @@ check_plug_in (const GpufGimp *gimp, Answers *answers)
   else if (*on_cpu)
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, _ ("Plug-in"),
                         _ ("It fails to run (%s). Install GPU Filters again."), on_cpu);
-  else if (*on_gpu)
+  else if (*on_gpu && ! gpuf_gimp_is_sandboxed (gimp))
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, _ ("Plug-in"),
                         _ ("Inside this GIMP it cannot use the GPU. %s"), on_gpu);
   else
     gpuf_doctor_report (GPUF_FINDING_OK, _ ("Plug-in"), _ ("%s loads and runs."),
                         path ? path : PLUG_IN_FILE);
+
+  if (gpuf_gimp_is_sandboxed (gimp) && ! error && ! *on_cpu)
+    gpuf_doctor_report_sandboxed_gpu (on_gpu);
 }
 
 static void
@@ -180,6 +246,10 @@ check_operations (const GpufGimp *gimp, Answers *answers)
   g_autofree gchar *path   = g_build_filename (folder, MODULE_FILE, NULL);
   const gchar      *topic  = _ ("Operations");
   const gchar      *loaded = get (answers, "module");
+
+  /* No loader's trace names it there. */
+  if (IS_WINDOWS && ! g_getenv ("GEGL_PATH") && g_file_test (path, G_FILE_TEST_EXISTS))
+    loaded = path;
 
   if (gimp->is_3 ? ! get (answers, "no-operation") : loaded != NULL)
     gpuf_doctor_report (GPUF_FINDING_OK, topic, _ ("%s loads."), loaded ? loaded : MODULE_FILE);
@@ -191,14 +261,23 @@ check_operations (const GpufGimp *gimp, Answers *answers)
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, topic,
                         _ ("%s does not provide %s. Install GPU Filters again."), loaded,
                         get (answers, "no-operation"));
-  else if (gimp->kind == GPUF_GIMP_APPIMAGE)
+  else if (get (answers, "extension"))
+    gpuf_doctor_report (GPUF_FINDING_PROBLEM, topic, "%s",
+                        _ ("Layer effects are not enabled yet. Choose Filters > GPU Filters > "
+                           "Enable Layer Effects, and restart GIMP."));
+  else if (gimp->kind == GPUF_GIMP_APPIMAGE && g_file_test (path, G_FILE_TEST_EXISTS))
     gpuf_doctor_report (GPUF_FINDING_NOTE, topic,
-                        _ ("They do not load: an AppImage may ignore %s. The menu's filters work "
-                           "without them. For layer effects, use your system's GIMP."),
+                        _ ("They do not load: an AppImage before GIMP 3.2 ignores %s. The menu's "
+                           "filters work without them. For layer effects, use another GIMP."),
                         folder);
   else if (g_getenv ("GEGL_PATH") && g_file_test (path, G_FILE_TEST_EXISTS))
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, topic,
                         _ ("GEGL_PATH hides %s from GIMP. Unset it, or add that folder."), folder);
+  else if (IS_WINDOWS)
+    gpuf_doctor_report (GPUF_FINDING_PROBLEM, topic,
+                        _ ("GIMP loads no %s from %s, so there are no layer effects. Close GIMP, "
+                           "and run the installer again."),
+                        MODULE_FILE, folder);
   else
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, topic,
                         _ ("GIMP loads no %s from %s, so there are no layer effects. Run "
@@ -222,22 +301,17 @@ look_for_strays (const GpufGimp *gimp)
 }
 
 void
-gpuf_doctor_check_gimp (const GpufGimp *gimp, gboolean gpu_works)
+gpuf_doctor_check_gimp (const GpufGimp *gimp, gboolean try_gpu)
 {
-  static const gchar *const kinds[] = { "", " (Flatpak)", " (AppImage)" };
+  static const gchar *const kinds[] = { "", " (Flatpak)", " (AppImage)", " (Snap)" };
 
   g_autoptr (GHashTable) answers  = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GError) error        = NULL;
   g_autoptr (GpufSession) session = NULL;
-  g_autofree gchar *script        = write_script (gimp, gpu_works);
+  g_autofree gchar *script        = write_script (gimp, try_gpu);
 
   gpuf_doctor_report (GPUF_FINDING_OK, "GIMP", "%s, %s%s", gimp->version, gimp->program,
                       kinds[gimp->kind]);
-  if (gimp->kind == GPUF_GIMP_FLATPAK)
-    gpuf_doctor_report (GPUF_FINDING_NOTE, "GIMP", "%s",
-                        _ ("A Flatpak has its own libraries, which a build for this system may not "
-                           "fit, and its own copy of the NVIDIA driver: after updating the driver, "
-                           "run flatpak update."));
 
   /* The loader's trace names the module. GIMP 2.10 has no other way to tell a script of it. */
   session = gpuf_session_new (gimp, script, "LD_DEBUG=files", &error);
@@ -247,6 +321,10 @@ gpuf_doctor_check_gimp (const GpufGimp *gimp, gboolean gpu_works)
       look_for_strays (gimp);
       return;
     }
+
+  if (gimp->kind == GPUF_GIMP_FLATPAK)
+    g_hash_table_insert (answers, g_strdup ("profile"),
+                         gpuf_flatpak_locate (get (answers, "profile")));
 
   /* The installer reads this line, and the one about GIMP. */
   gpuf_doctor_report (GPUF_FINDING_OK, _ ("Profile"), "%s", get (answers, "profile"));

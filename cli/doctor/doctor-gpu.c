@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/doctor/doctor.h"
+#include "gpu/include/gpuf-cards.h"
 #include "gpu/include/gpuf.h"
 
 #define DEVICE_VARIABLE "GPU_FILTERS_DEVICE"
@@ -135,7 +136,8 @@ gpuf_doctor_check_gpu (void)
   g_autoptr (GError) error = NULL;
   const gboolean has_card  = list_cards ();
   const gchar   *name      = gpuf_gpu_start (&error);
-  gint           version;
+  g_auto (GStrv) unusable  = NULL;
+  gint version;
 
   check_variable ();
 
@@ -151,6 +153,10 @@ gpuf_doctor_check_gpu (void)
   version = gpuf_gpu_get_driver_version ();
   gpuf_doctor_report (GPUF_FINDING_OK, "GPU", _ ("%s, with a driver for CUDA %d.%d"), name,
                       version / 1000, version % 1000 / 10);
+
+  unusable = gpuf_gpu_explain_unusable_cards ();
+  for (gsize i = 0; unusable[i]; i++)
+    gpuf_doctor_report (GPUF_FINDING_NOTE, "GPU", "%s", unusable[i]);
 
   return compare_devices ();
 }

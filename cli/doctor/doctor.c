@@ -26,6 +26,17 @@ gpuf_doctor_report (GpufFinding finding, const gchar *topic, const gchar *format
   gpuf_say ("%-8s%s: %s", marks[finding], topic, text);
 }
 
+/* No path on Windows holds a double quote, and cmd knows no other. */
+static gchar *
+quote (const gchar *path)
+{
+#ifdef G_OS_WIN32
+  return g_strconcat ("\"", path, "\"", NULL);
+#else
+  return g_shell_quote (path);
+#endif
+}
+
 static void
 mention_other_gimps (const GpufGimp *gimp)
 {
@@ -35,7 +46,10 @@ mention_other_gimps (const GpufGimp *gimp)
     {
       const gchar      *choice  = g_ptr_array_index (bundles, i);
       g_autofree gchar *program = g_find_program_in_path (choice);
-      g_autofree gchar *quoted  = g_shell_quote (choice);
+      g_autofree gchar *quoted  = quote (choice);
+
+      if (gimp && gimp->kind == GPUF_GIMP_SNAP && g_str_equal (choice, "snap"))
+        continue;
 
       if (! gimp || g_strcmp0 (program, gimp->program) != 0)
         gpuf_doctor_report (GPUF_FINDING_NOTE, "GIMP",
@@ -49,7 +63,7 @@ gpuf_command_doctor (const gchar *const *words)
   const gchar *choice       = NULL;
   g_autoptr (GError) error  = NULL;
   g_autoptr (GpufGimp) gimp = NULL;
-  gboolean gpu_works;
+  gboolean try_gpu          = TRUE;
 
   if (words[0] && g_str_has_prefix (words[0], "--gimp=") && ! words[1])
     choice = words[0] + strlen ("--gimp=");
@@ -61,11 +75,17 @@ gpuf_command_doctor (const gchar *const *words)
       return GPUF_EXIT_USAGE;
     }
 
-  gpu_works = gpuf_doctor_check_gpu ();
-  gimp      = gpuf_gimp_find (choice, &error);
+  gpuf_gimp_share_temporary_folder (choice);
+  gimp = gpuf_gimp_find (choice, &error);
+
+  if (! gimp || ! gpuf_gimp_is_sandboxed (gimp))
+    {
+      gpuf_doctor_warn_of_sleeping_driver ();
+      try_gpu = gpuf_doctor_check_gpu ();
+    }
 
   if (gimp)
-    gpuf_doctor_check_gimp (gimp, gpu_works);
+    gpuf_doctor_check_gimp (gimp, try_gpu);
   else
     gpuf_doctor_report (GPUF_FINDING_PROBLEM, "GIMP", "%s", error->message);
 

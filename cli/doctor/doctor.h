@@ -18,4 +18,11 @@ void gpuf_doctor_report (GpufFinding finding, const gchar *topic, const gchar *f
 /* Returns whether the GPU works. */
 gboolean gpuf_doctor_check_gpu (void);
 
-void gpuf_doctor_check_gimp (const GpufGimp *gimp, gboolean gpu_works);
+/* With try_gpu, the plug-in is run on the GPU too. */
+void gpuf_doctor_check_gimp (const GpufGimp *gimp, gboolean try_gpu);
+
+/* Before this process starts the GPU, which mends for a while what a sandbox cannot. */
+void gpuf_doctor_warn_of_sleeping_driver (void);
+
+/* The failure is that of the plug-in in a Flatpak or a Snap, and is empty if there was none. */
+void gpuf_doctor_report_sandboxed_gpu (const gchar *failure);

@@ -40,9 +40,9 @@
           (if (true? (gimp-drawable-has-alpha (car layers))) 1 0) (length layers)
           (if (member "icc-profile" (parasites-of image)) 1 0))))
 
-; Evaluates what the command sends, until the pipe closes.
+; Evaluates what the command sends, until the pipe closes. session.c defines its path.
 (define (serve)
-  (let ((port (open-input-file "/dev/stdin")))
+  (let ((port (open-input-file requests-path)))
     (let loop ()
       (tell "finished")
       (let ((request (read port)))

@@ -95,24 +95,39 @@ call (GpufDocument *document, const gchar *before, const gchar *path, const gcha
   return gpuf_server_call (document->server, expression->str, hear, document, error);
 }
 
-/* A path by which GIMP reaches the file, with a plain name whatever the file's own holds. */
-static gchar *
-make_alias (G_GNUC_UNUSED const GpufDocument *document, const gchar *path,
-            G_GNUC_UNUSED GError **error)
+static gboolean
+copy_file (const gchar *from, const gchar *to, GError **error)
 {
+  g_autoptr (GMappedFile) file = gpuf_map_file (from, error);
+  g_auto (GpufWriter) writer   = { 0 };
+
+  if (! file || ! gpuf_writer_open (&writer, to, error))
+    return FALSE;
+
+  gpuf_writer_put (&writer, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
+
+  return gpuf_writer_close (&writer, error);
+}
+
+/* A path by which GIMP reaches the file, with a plain name whatever the file's own holds. On
+ * Windows few may make links, and GIMP cannot open a long path, so it is a copy.
+ */
+static gchar *
+make_alias (const GpufDocument *document, const gchar *path, GError **error)
+{
+  g_autofree gchar *name  = g_strconcat ("picture.", document->facts->extension, NULL);
+  g_autofree gchar *alias = gpuf_scratch_get_path (document->scratch, name);
+
+#ifdef G_OS_WIN32
+  return copy_file (path, alias, error) ? g_steal_pointer (&alias) : NULL;
+#else
   g_autofree gchar *folder = g_get_current_dir ();
   g_autofree gchar *target =
       g_path_is_absolute (path) ? g_strdup (path) : g_build_filename (folder, path, NULL);
-
-#ifdef G_OS_UNIX
-  g_autofree gchar *name  = g_strconcat ("picture.", document->facts->extension, NULL);
-  g_autofree gchar *alias = gpuf_scratch_get_path (document->scratch, name);
-  g_autoptr (GFile) link  = g_vfs_get_file_for_path (g_vfs_get_local (), alias);
+  g_autoptr (GFile) link = g_vfs_get_file_for_path (g_vfs_get_local (), alias);
 
   g_unlink (alias);
   return g_file_make_symbolic_link (link, target, NULL, error) ? g_steal_pointer (&alias) : NULL;
-#else
-  return g_steal_pointer (&target);
 #endif
 }
 
@@ -368,21 +383,6 @@ check_saved (GpufDocument *document, const gchar *path, const GpufExport *export
   return TRUE;
 }
 
-/* GIMP writes only in the temporary folder, which even a Flatpak can reach. */
-static gboolean
-copy_out (const gchar *from, const gchar *to, GError **error)
-{
-  g_autoptr (GMappedFile) file = gpuf_map_file (from, error);
-  g_auto (GpufWriter) writer   = { 0 };
-
-  if (! file || ! gpuf_writer_open (&writer, to, error))
-    return FALSE;
-
-  gpuf_writer_put (&writer, g_mapped_file_get_contents (file), g_mapped_file_get_length (file));
-
-  return gpuf_writer_close (&writer, error);
-}
-
 static gchar *
 name_result (const GpufDocument *document, const gchar *stem, const GpufExport *export)
 {
@@ -403,6 +403,7 @@ save_again (GpufDocument *document, const GpufExport *export, gint64 size, GErro
   return second >= 0 && (ABS (second - size) <= 64 || refuse_unwritten (error));
 }
 
+/* GIMP writes only in the temporary folder, which even a Flatpak can reach. */
 gboolean
 gpuf_document_save (GpufDocument *document, const GpufExport *export, GError **error)
 {
@@ -419,5 +420,5 @@ gpuf_document_save (GpufDocument *document, const GpufExport *export, GError **e
   size = save (document, path, export->format->name, export->quality, error);
 
   return size >= 0 && (! export->is_vital || save_again (document, export, size, error)) &&
-         check_saved (document, path, export, error) && copy_out (path, export->path, error);
+         check_saved (document, path, export, error) && copy_file (path, export->path, error);
 }

@@ -2,18 +2,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "cli/gimp/installed.h"
+#include "cli/gimp/sandbox.h"
 #include "cli/output.h"
-
-static gboolean
-has_flatpak (void)
-{
-  g_autofree gchar *program = g_find_program_in_path ("flatpak");
-  g_autofree gchar *own =
-      g_build_filename (g_get_user_data_dir (), "flatpak", "app", GPUF_FLATPAK_ID, NULL);
-
-  return program && (g_file_test (own, G_FILE_TEST_IS_DIR) ||
-                     g_file_test ("/var/lib/flatpak/app/" GPUF_FLATPAK_ID, G_FILE_TEST_IS_DIR));
-}
 
 static gboolean
 is_appimage (const gchar *path)
@@ -27,10 +18,12 @@ gpuf_gimp_list_bundles (void)
   static const gchar *const folders[] = { "Applications", "Downloads", "Desktop", "bin",
                                           ".local/bin" };
 
-  GPtrArray *found = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *found = gpuf_list_installed_gimps ();
 
-  if (has_flatpak ())
+  if (gpuf_flatpak_is_installed ())
     g_ptr_array_add (found, g_strdup ("flatpak"));
+  if (gpuf_snap_is_installed ())
+    g_ptr_array_add (found, g_strdup ("snap"));
 
   for (gsize i = 0; i < G_N_ELEMENTS (folders); i++)
     {
@@ -46,35 +39,65 @@ gpuf_gimp_list_bundles (void)
 }
 
 /* An AppImage that merely lies in a folder is never started unasked. */
-static const gchar *
+static gchar *
 choose (void)
 {
   static const gchar *const programs[] = { ("gimp-console-" GPUF_GIMP_SERIES), "gimp-console",
                                            "gimp" };
 
-  const gchar *named = g_getenv ("GPU_FILTERS_GIMP");
+  const gchar *named              = g_getenv ("GPU_FILTERS_GIMP");
+  g_autoptr (GPtrArray) installed = gpuf_list_installed_gimps ();
 
   if (named && *named)
-    return named;
+    return g_strdup (named);
+  if (installed->len > 0)
+    return g_strdup (g_ptr_array_index (installed, 0));
 
   for (gsize i = 0; i < G_N_ELEMENTS (programs); i++)
     {
       g_autofree gchar *path = g_find_program_in_path (programs[i]);
 
       if (path)
-        return programs[i];
+        return g_strdup (programs[i]);
     }
 
-  return has_flatpak () ? "flatpak" : "gimp";
+  return g_strdup (gpuf_flatpak_is_installed () ? "flatpak" : "gimp");
+}
+
+static GpufGimpKind
+classify (const gchar *choice)
+{
+  g_autofree gchar *program = g_find_program_in_path (choice);
+
+  if (g_str_equal (choice, "flatpak"))
+    return GPUF_GIMP_FLATPAK;
+  if (program && (g_str_equal (choice, "snap") || strstr (program, "/snap/bin/")))
+    return GPUF_GIMP_SNAP;
+
+  return is_appimage (choice) ? GPUF_GIMP_APPIMAGE : GPUF_GIMP_NATIVE;
+}
+
+void
+gpuf_gimp_share_temporary_folder (const gchar *choice)
+{
+  g_autofree gchar *chosen = choice ? g_strdup (choice) : choose ();
+
+  if (classify (chosen) == GPUF_GIMP_SNAP)
+    gpuf_snap_share_temporary_folder ();
+}
+
+gboolean
+gpuf_gimp_is_sandboxed (const GpufGimp *gimp)
+{
+  return gimp->kind == GPUF_GIMP_FLATPAK || gimp->kind == GPUF_GIMP_SNAP;
 }
 
 GSubprocess *
-gpuf_gimp_start (const GpufGimp *gimp, const gchar *const *variables, const gchar *const *arguments,
-                 GError **error)
+gpuf_gimp_start (const GpufGimp *gimp, GSubprocessFlags heard, const gchar *const *variables,
+                 const gchar *const *arguments, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                 G_SUBPROCESS_FLAGS_STDERR_MERGE);
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | heard);
   g_autoptr (GPtrArray) words = g_ptr_array_new_with_free_func (g_free);
 
   g_ptr_array_add (words, g_strdup (gimp->program));
@@ -82,6 +105,12 @@ gpuf_gimp_start (const GpufGimp *gimp, const gchar *const *variables, const gcha
     {
       g_ptr_array_add (words, g_strdup ("run"));
       g_ptr_array_add (words, g_strdup ("--die-with-parent"));
+      g_ptr_array_add (words, gpuf_flatpak_share_temporary_folder ());
+    }
+  else if (gimp->kind == GPUF_GIMP_SNAP && g_str_has_suffix (gimp->program, "/snap"))
+    {
+      g_ptr_array_add (words, g_strdup ("run"));
+      g_ptr_array_add (words, g_strdup ("gimp"));
     }
 
   for (gsize i = 0; variables && variables[i]; i++)
@@ -106,8 +135,9 @@ gpuf_gimp_start (const GpufGimp *gimp, const gchar *const *variables, const gcha
 static gboolean
 ask_version (GpufGimp *gimp, GError **error)
 {
-  g_autoptr (GSubprocess) process = gpuf_gimp_start (gimp, (const gchar *[]){ "LANGUAGE=C", NULL },
-                                                     (const gchar *[]){ "--version", NULL }, error);
+  g_autoptr (GSubprocess) process =
+      gpuf_gimp_start (gimp, GPUF_HEAR_ANSWER, (const gchar *[]){ "LANGUAGE=C", NULL },
+                       (const gchar *[]){ "--version", NULL }, error);
   g_autoptr (GRegex) pattern =
       g_regex_new ("^GNU Image .*?((2\\.10|3\\.[0-9]+)\\.[0-9]+)", G_REGEX_MULTILINE, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
@@ -127,25 +157,35 @@ ask_version (GpufGimp *gimp, GError **error)
   return TRUE;
 }
 
+static void
+refuse_missing (const gchar *choice, GError **error)
+{
+#ifdef G_OS_WIN32
+  gpuf_refuse (error,
+               _ ("“%s” was not found. Install GIMP 3 from gimp.org, or name its folder with "
+                  "--gimp. The command cannot start the Microsoft Store's GIMP."),
+               choice);
+#else
+  gpuf_refuse (error,
+               _ ("“%s” was not found, or is not executable. Install GIMP 3 or 2.10, or name "
+                  "yours with --gimp."),
+               choice);
+#endif
+}
+
 GpufGimp *
 gpuf_gimp_find (const gchar *choice, GError **error)
 {
   g_autoptr (GpufGimp) gimp = g_new0 (GpufGimp, 1);
+  g_autofree gchar *chosen  = choice ? g_strdup (choice) : choose ();
+  g_autofree gchar *console = gpuf_find_console_program (chosen);
 
-  choice        = choice ? choice : choose ();
-  gimp->program = g_find_program_in_path (choice);
-  gimp->kind    = g_str_equal (choice, "flatpak") ? GPUF_GIMP_FLATPAK
-                  : is_appimage (choice)          ? GPUF_GIMP_APPIMAGE
-                                                  : GPUF_GIMP_NATIVE;
+  choice        = chosen;
+  gimp->program = g_find_program_in_path (console);
+  gimp->kind    = classify (choice);
 
   if (! gimp->program)
-    gpuf_refuse (error,
-                 _ ("“%s” was not found, or is not executable. Install GIMP 3 or 2.10, or name "
-                    "yours with --gimp."),
-                 choice);
-  else if (g_str_has_prefix (gimp->program, "/snap/bin/"))
-    gpuf_refuse (error, "%s",
-                 _ ("GIMP's Snap is not supported. Install your system's own GIMP package."));
+    refuse_missing (choice, error);
   else if (ask_version (gimp, error))
     return g_steal_pointer (&gimp);
 
@@ -169,6 +209,12 @@ gpuf_gimp_guess_profile (const gchar *series)
   if (named)
     return g_canonicalize_filename (named, g_get_home_dir ());
 
+#ifdef G_OS_WIN32
+  /* The roaming folder, where GLib's is the local one. */
+  if (g_getenv ("APPDATA"))
+    return g_build_filename (g_getenv ("APPDATA"), "GIMP", series, NULL);
+#endif
+
   return g_build_filename (g_get_user_config_dir (), "GIMP", series, NULL);
 }
 
@@ -178,6 +224,9 @@ gpuf_gimp_get_operations_folder (const GpufGimp *gimp)
   if (gimp->kind == GPUF_GIMP_FLATPAK)
     return g_build_filename (g_get_home_dir (), ".var", "app", GPUF_FLATPAK_ID, "data", "gegl-0.4",
                              "plug-ins", NULL);
+  if (gimp->kind == GPUF_GIMP_SNAP)
+    return g_build_filename (g_get_home_dir (), "snap", "gimp", "current", ".local", "share",
+                             "gegl-0.4", "plug-ins", NULL);
 
   return g_build_filename (g_get_user_data_dir (), "gegl-0.4", "plug-ins", NULL);
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "cli/gimp/child.h"
 #include "cli/gimp/script.h"
 #include "cli/output.h"
 #include "cli/scratch.h"
@@ -19,14 +20,22 @@
   "(export-color-profile yes) (export-metadata-exif yes) (export-metadata-xmp yes)\n"              \
   "(export-metadata-iptc yes) (save-document-history no)\n"                                        \
   "(pluginrc-path \"${gimp_dir}/pluginrc-gpu-filters\")\n"
-#define PREFERENCES_3                                                                              \
-  "(metadata-rotation-policy rotate) (export-comment yes) (prev-language \"C-C\")\n"
+#define PREFERENCES_3 "(metadata-rotation-policy rotate) (export-comment yes) " LANGUAGE_3 "\n"
+
+/* On Windows GIMP compares the desktop's language, unless one is chosen. That becomes LANG, whose
+ * encoding GLib writes its messages in.
+ */
+#ifdef G_OS_WIN32
+#define LANGUAGE_3 "(language \"C.UTF-8\") (prev-language \"C.UTF-8\")"
+#else
+#define LANGUAGE_3 "(prev-language \"C-C\")"
+#endif
 
 struct GpufSession
 {
   GpufScratch      *scratch;
   GMainContext     *context; /* its own, as the main thread's is busy with the batch */
-  GSubprocess      *process;
+  GpufChild         child;
   GDataInputStream *lines;
   GCancellable     *reading;
   GQueue            last_words;
@@ -64,15 +73,19 @@ write_preferences (const GpufGimp *gimp, const gchar *path, GError **error)
 }
 
 static gboolean
-write_script (const GpufGimp *gimp, const gchar *path, const gchar *script, GError **error)
+write_script (const GpufGimp *gimp, const gchar *path, const gchar *requests_path,
+              const gchar *script, GError **error)
 {
   g_autoptr (GBytes) own = g_resources_lookup_data (
       gimp->is_3 ? "/gpu-filters/gimp3.scm" : "/gpu-filters/gimp2.scm", 0, NULL);
   g_autoptr (GBytes) common = g_resources_lookup_data ("/gpu-filters/common.scm", 0, NULL);
-  g_autofree gchar *all =
-      g_strconcat (g_bytes_get_data (own, NULL), g_bytes_get_data (common, NULL), script, NULL);
+  g_autoptr (GString) all   = g_string_new ("(define requests-path");
 
-  return g_file_set_contents (path, all, -1, error);
+  gpuf_script_add_string (all, requests_path);
+  g_string_append_printf (all, ")\n%s%s%s", (const gchar *) g_bytes_get_data (own, NULL),
+                          (const gchar *) g_bytes_get_data (common, NULL), script);
+
+  return g_file_set_contents (path, all->str, -1, error);
 }
 
 static void
@@ -117,9 +130,12 @@ on_line (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static gboolean
-stop_reading (gpointer reading)
+stop_reading (gpointer data)
 {
-  g_cancellable_cancel (reading);
+  GpufSession *session = data;
+
+  g_cancellable_cancel (session->reading);
+  gpuf_child_kill (&session->child);
   return G_SOURCE_REMOVE;
 }
 
@@ -134,7 +150,7 @@ on_gimp_exit (G_GNUC_UNUSED GObject *source, G_GNUC_UNUSED GAsyncResult *result,
 
   session->exited = TRUE;
   g_source_set_priority (timer, G_PRIORITY_LOW + 1);
-  g_source_set_callback (timer, stop_reading, g_object_ref (session->reading), g_object_unref);
+  g_source_set_callback (timer, stop_reading, session, NULL);
   g_source_attach (timer, session->context);
 }
 
@@ -146,23 +162,24 @@ start (GpufSession *session, const GpufGimp *gimp, const gchar *script, const gc
   g_autofree gchar *script_path = gpuf_scratch_get_path (session->scratch, "script.scm");
   g_autoptr (GString) load      = g_string_new ("(load");
 
-  if (! write_preferences (gimp, preferences, error) ||
-      ! write_script (gimp, script_path, script, error))
+  if (! gpuf_child_init (&session->child, error) ||
+      ! write_preferences (gimp, preferences, error) ||
+      ! write_script (gimp, script_path, session->child.requests_path, script, error))
     return FALSE;
 
   gpuf_script_add_string (load, script_path);
   g_string_append_c (load, ')');
 
   /* After an error, GIMP 3 skips the other commands and would wait for ever without --quit. */
-  session->process = gpuf_gimp_start (
-      gimp, (const gchar *[]){ "LANGUAGE=C", "LC_ALL=C", "CHARSET=UTF-8", variable, NULL },
+  return gpuf_child_start (
+      &session->child, gimp,
+      (const gchar *[]){ "LANGUAGE=C", "LC_ALL=C", "LANG=C.UTF-8", "CHARSET=UTF-8", variable,
+                         NULL },
       (const gchar *[]){ "--new-instance", "--no-interface", "--no-data", "--no-fonts",
                          "--console-messages", "--stack-trace-mode=never", "--gimprc", preferences,
                          "--batch-interpreter", "plug-in-script-fu-eval", "--batch", load->str,
                          gimp->is_3 ? "--quit" : "--batch=(gimp-quit TRUE)", NULL },
       error);
-
-  return session->process != NULL;
 }
 
 GpufSession *
@@ -176,12 +193,12 @@ gpuf_session_new (const GpufGimp *gimp, const gchar *script, const gchar *variab
 
   session->context = g_main_context_new ();
   session->reading = g_cancellable_new ();
-  session->lines   = g_data_input_stream_new (g_subprocess_get_stdout_pipe (session->process));
+  session->lines   = g_data_input_stream_new (session->child.messages);
 
   g_main_context_push_thread_default (session->context);
   g_data_input_stream_read_line_async (session->lines, G_PRIORITY_LOW, session->reading, on_line,
                                        session);
-  g_subprocess_wait_async (session->process, NULL, on_gimp_exit, session);
+  g_subprocess_wait_async (session->child.process, NULL, on_gimp_exit, session);
   g_main_context_pop_thread_default (session->context);
 
   return g_steal_pointer (&session);
@@ -203,15 +220,15 @@ follow (GpufSession *session, GpufListener listener, gpointer data)
 void
 gpuf_session_free (GpufSession *session)
 {
-  if (session->process)
+  if (session->child.process)
     {
-      g_output_stream_close (g_subprocess_get_stdin_pipe (session->process), NULL, NULL);
+      g_output_stream_close (session->child.requests, NULL, NULL);
       follow (session, NULL, NULL);
     }
 
   g_clear_object (&session->lines);
   g_clear_object (&session->reading);
-  g_clear_object (&session->process);
+  gpuf_child_clear (&session->child);
   g_clear_pointer (&session->context, g_main_context_unref);
   g_clear_pointer (&session->scratch, gpuf_scratch_free);
   g_queue_clear_full (&session->last_words, g_free);
@@ -222,8 +239,7 @@ gpuf_session_free (GpufSession *session)
 void
 gpuf_session_send (GpufSession *session, const gchar *text)
 {
-  g_output_stream_write_all (g_subprocess_get_stdin_pipe (session->process), text, strlen (text),
-                             NULL, NULL, NULL);
+  g_output_stream_write_all (session->child.requests, text, strlen (text), NULL, NULL, NULL);
 }
 
 gboolean
@@ -243,5 +259,5 @@ gpuf_session_listen (GpufSession *session, GpufListener listener, gpointer data,
 void
 gpuf_session_kill (GpufSession *session)
 {
-  g_subprocess_force_exit (session->process);
+  gpuf_child_kill (&session->child);
 }

@@ -18,7 +18,7 @@ GpufSession *gpuf_session_new (const GpufGimp *gimp, const gchar *script, const 
 /* Waits for GIMP to quit. */
 void gpuf_session_free (GpufSession *session);
 
-/* For a script that reads its standard input. */
+/* For a script that calls `serve`. */
 void gpuf_session_send (GpufSession *session, const gchar *text);
 
 /* Until the event "finished". Fails, with GIMP's last words, if GIMP ends first. */

@@ -12,7 +12,7 @@ typedef struct
 {
   const gchar *(*start) (GError **error); /* returns the device's name */
   gboolean (*open) (GpufRun *run, GError **error);
-  void (*close) (GpufRun *run);
+  void (*close) (GpufRun *run); /* after start, even if open failed */
   gsize (*get_budget) (GpufRun *run);
   guint8 *(*alloc) (gsize bytes, GError **error);
   void (*free) (guint8 *memory);

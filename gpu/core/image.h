@@ -98,7 +98,7 @@ gpuf_border_index (int i, int length, GpufBorder border)
 
   if ((unsigned) i < (unsigned) length)
     return i;
-  if (border == GPUF_BORDER_CLAMP || length == 1)
+  if (border == GPUF_BORDER_CLAMP || length <= 1)
     return i < 0 ? 0 : length - 1;
 
   period = border == GPUF_BORDER_WRAP ? length : 2 * length - 2;

@@ -23,8 +23,8 @@
 
 /* Defines the kernel MODULE_name, which calls the last argument as function (args, item).
  * `item_threads` threads share an item: 1, GPUF_WARP or GPUF_BLOCK. The compiler limits registers
- * so that `blocks` blocks fit on a multiprocessor. The build passes in GPUF_MODULE, the file's
- * name.
+ * so that `blocks` blocks fit on a multiprocessor: 4 at most, for Turing's 1024 threads. The build
+ * passes in GPUF_MODULE, the file's name.
  */
 #define GPUF_KERNEL(name, Args, item_threads, blocks, ...)                                         \
   GPUF_ENTRY (GPUF_PREFIX (GPUF_MODULE, name), Args, blocks)                                       \
@@ -34,6 +34,30 @@
     if (item < slice.end)                                                                          \
       __VA_ARGS__ (args, item);                                                                    \
   }
+
+/* A multiprocessor's shared memory, and what the driver adds to each block's. The A100 has more
+ * than other 8.x cards, but code compiled as for it serves them too.
+ */
+#if ! defined(__CUDA_ARCH__) || (__CUDA_ARCH__ >= 900 && __CUDA_ARCH__ < 1200)
+constexpr size_t kGpufSharedBytes = 228 << 10, kGpufSharedReserve = 1 << 10;
+#elif __CUDA_ARCH__ >= 800
+constexpr size_t kGpufSharedBytes = 100 << 10, kGpufSharedReserve = 1 << 10;
+#elif __CUDA_ARCH__ == 610 || __CUDA_ARCH__ == 700
+constexpr size_t kGpufSharedBytes = 96 << 10, kGpufSharedReserve = 0;
+#else
+constexpr size_t kGpufSharedBytes = 64 << 10, kGpufSharedReserve = 0;
+#endif
+
+/* The `blocks` of a kernel that takes much shared memory. To ask for more than fit would ration its
+ * registers for nothing.
+ */
+static constexpr int
+gpuf_blocks_that_fit (int wanted, size_t shared_bytes)
+{
+  const int room = (int) (kGpufSharedBytes / (shared_bytes + kGpufSharedReserve));
+
+  return wanted < room ? wanted : room;
+}
 
 /* Each calls X (TYPE, channels). */
 #define GPUF_EACH_CHANNELS(X, type) X (type, 1) X (type, 2) X (type, 3) X (type, 4)

@@ -1,1 +1,1 @@
-parts = ['run-pool.c', 'run.c', 'settings.c', 'step.c', 'tiler.c']
+parts = ['exit-guard.c', 'run-pool.c', 'run.c', 'settings.c', 'step.c', 'survey.c', 'tiler.c']

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gpu/core/step.h"
+#include "gpu/core/survey.h"
 #include "gpu/core/tiler.h"
 
 struct GpufMethod
@@ -12,10 +13,25 @@ struct GpufMethod
    */
   void (*fit) (GpufSettings *settings, gint width, gint height);
 
+  /* Optional. Estimates from the whole layer what get_reach and apply then read in the settings'
+   * findings. It may go by the encoding, but by no other parameter.
+   */
+  void (*survey) (const GpufSettings *settings, const GpufSurvey *layer, GpufFindings *findings);
+
+  /* Optional, where only some settings need the survey. */
+  gboolean (*uses_survey) (const GpufSettings *settings);
+
   gint (*get_reach) (const GpufSettings *settings);
 
   /* The plan for one tile, of 8-bit, 16-bit or float pixels. */
   void (*apply) (GpufRun *run, const GpufSettings *settings, const GpufTile *tile);
+
+  /* Optional, for a filter whose own parameters only say how much of one costly result to take.
+   * Given `full`, what apply makes of dst at their defaults, it makes what apply would at these
+   * settings. The preview then keeps `full` while they change.
+   */
+  void (*blend) (GpufRun *run, const GpufSettings *settings, const GpufTile *tile,
+                 const GpufImage *full);
 
   /* Replaces the usual single pass, for a filter whose tiles depend on each other. Returns the
    * number of tiles, or 0 on failure.

@@ -26,9 +26,12 @@ gpuf_run_new (const GpufBackend *backend, GError **error)
 void
 gpuf_run_free (GpufRun *run)
 {
-  run->backend->close (run);
   g_clear_pointer (&run->separate, g_ptr_array_unref);
   g_clear_pointer (&run->arena, run->backend->free);
+
+  /* Last, since the device may go with it. */
+  if (run->device_name)
+    run->backend->close (run);
   g_free (run);
 }
 

@@ -27,6 +27,7 @@ typedef struct
 {
   gboolean runs_kernels;       /* rather than a step's on_cpu */
   gboolean uses_host_memory;   /* so it can work on the caller's own pixels */
+  gboolean has_tensor_cores;   /* for 16-bit floats, and its kernels are for sm_75 or later */
   gsize    resident_blocks;    /* how many blocks of threads run at once, at most */
   gsize    comfortable_memory; /* beyond which smaller tiles are quicker; 0 for no such limit */
 } GpufCapabilities;

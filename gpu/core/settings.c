@@ -185,7 +185,7 @@ gpuf_settings_validate (const GpufSettings *settings, GError **error)
 gboolean
 gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b)
 {
-  if (a->filter != b->filter)
+  if (a->filter != b->filter || a->selection != b->selection)
     return FALSE;
 
   for (guint i = 0; i < gpuf_filter_get_n_params (a->filter); i++)
@@ -243,10 +243,22 @@ gpuf_settings_fit (const GpufSettings *settings, gint width, gint height)
   return fitted;
 }
 
+gboolean
+gpuf_settings_need_survey (const GpufSettings *settings)
+{
+  const GpufMethod *method = settings->filter->method;
+
+  return method->survey && ! settings->findings.are_known &&
+         (! method->uses_survey || method->uses_survey (settings));
+}
+
 gint
 gpuf_settings_get_reach (const GpufSettings *settings, gint width, gint height)
 {
   const GpufSettings fitted = gpuf_settings_fit (settings, width, height);
+
+  if (gpuf_settings_need_survey (&fitted))
+    return GPUF_REACH_WHOLE_LAYER;
 
   return settings->filter->method->get_reach (&fitted);
 }

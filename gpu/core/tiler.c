@@ -248,6 +248,14 @@ choose_size (GpufRun *run, const GpufJob *job, const GpufPass *pass)
   return size;
 }
 
+gsize
+gpuf_tiler_get_memory (GpufRun *run, const GpufJob *job, const GpufPass *pass)
+{
+  const GpufRect size = choose_size (run, job, pass);
+
+  return measure_size (run, job, pass, size.width, size.height).bytes;
+}
+
 guint
 gpuf_tiler_run (GpufRun *run, const GpufJob *job, const GpufPass *pass, GError **error)
 {

@@ -26,6 +26,9 @@ typedef struct
 /* What the pass would take as a single tile. */
 GpufNeeds gpuf_tiler_measure (GpufRun *run, const GpufJob *job, const GpufPass *pass);
 
+/* The memory of the largest tile that it would be cut into. */
+gsize gpuf_tiler_get_memory (GpufRun *run, const GpufJob *job, const GpufPass *pass);
+
 /* Whether the pass is best done as a single tile. */
 gboolean gpuf_tiler_fits (GpufRun *run, const GpufJob *job, const GpufPass *pass);
 

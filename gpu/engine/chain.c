@@ -43,6 +43,17 @@ apply_chain (GpufRun *run, const GpufTile *tile, gconstpointer data)
     }
 }
 
+/* A survey reads its step's input on the host. */
+static gboolean
+needs_surveys (const GpufJob *job)
+{
+  for (guint i = 0; i <= job->n_then; i++)
+    if (gpuf_settings_need_survey (gpuf_job_get_step (job, i)))
+      return TRUE;
+
+  return FALSE;
+}
+
 typedef struct
 {
   GpufProgressFunc func;
@@ -103,7 +114,7 @@ gpuf_chain_run (GpufRun *run, const GpufJob *job, GpufProgressFunc progress, gpo
   GpufImage spare          = { 0 };
   guint     n_tiles        = 0;
 
-  if (gpuf_tiler_fits (run, job, &whole))
+  if (! needs_surveys (job) && gpuf_tiler_fits (run, job, &whole))
     return gpuf_tiler_run (run, job, &whole, error);
 
   host = gpuf_run_acquire (GPUF_DEVICE_CPU, error);

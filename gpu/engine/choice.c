@@ -1,18 +1,20 @@
 #include "gpu/engine/choice.h"
 
-#include <stdlib.h>
-
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/cpu.h"
+#include "gpu/core/exit-guard.h"
 #include "gpu/core/gpu.h"
 #include "gpu/engine/job.h"
 
-/* What `auto` expects of a GPU that it has not seen: a laptop's. */
+/* What `auto` expects of any GPU. */
 #define GPU_START_NANOSECONDS    300e6
 #define GPU_JOB_NANOSECONDS      0.1e6
 #define GPU_NANOSECONDS_PER_BYTE 0.1
-#define GPU_WORTH_IN_CORES       100.0
+
+/* In the units of gpuf_gpu_get_rate(). Until it has seen the card, `auto` expects a laptop's. */
+#define CORE_RATE   15.0
+#define LAPTOP_RATE 1500.0
 
 gboolean
 gpuf_settings_resolve_device (const GpufSettings *settings, GpufDevice *device, GError **error)
@@ -47,6 +49,7 @@ typedef struct
 {
   gdouble on_cpu; /* nanoseconds */
   gdouble on_gpu; /* once it has started */
+  gsize   memory; /* on the CPU */
 } Estimate;
 
 static Estimate
@@ -59,6 +62,8 @@ estimate (const GpufJob *job)
   const GpufPass first    = gpuf_job_get_pass (job);
   gdouble        pixels   = (gdouble) first.region.width * first.region.height;
   gdouble        on_cpu   = 0.0;
+  gsize          memory   = 0;
+  const gdouble  rate     = gpuf_gpu_get_rate ();
 
   in_place.source = (GpufSource){ .pixels = (const guint8 *) &unread };
   in_place.sink   = (GpufSink){ .pixels = (guint8 *) &unread };
@@ -68,16 +73,20 @@ estimate (const GpufJob *job)
       GpufPass pass;
 
       in_place.settings = *gpuf_job_get_step (job, i);
+      in_place          = gpuf_job_survey (&in_place, NULL);
       pass              = gpuf_job_get_pass (&in_place);
       on_cpu += gpuf_tiler_measure (run, &in_place, &pass).nanoseconds;
+      memory = MAX (memory, gpuf_tiler_get_memory (run, &in_place, &pass));
     }
 
   pixels += first.reach == GPUF_REACH_WHOLE_LAYER ? (gdouble) job->width * job->height : pixels;
 
-  return (Estimate){ on_cpu,
-                     GPU_JOB_NANOSECONDS +
-                         GPU_NANOSECONDS_PER_BYTE * pixels * gpuf_format_size (job->format) +
-                         on_cpu * gpuf_cpu_get_threads () / GPU_WORTH_IN_CORES };
+  return (Estimate){
+    on_cpu,
+    GPU_JOB_NANOSECONDS + GPU_NANOSECONDS_PER_BYTE * pixels * gpuf_format_size (job->format) +
+        on_cpu * gpuf_cpu_get_threads () * CORE_RATE / (rate > 0.0 ? rate : LAPTOP_RATE),
+    MIN (memory, GPUF_DEFAULT_BUDGET)
+  };
 }
 
 /* The nanoseconds that a started GPU should save, which may be negative. */
@@ -94,10 +103,16 @@ estimate_gain (const GpufJob *job)
   return times.on_cpu - times.on_gpu;
 }
 
+static gint is_starting; /* atomic */
+
 static gpointer
 start_gpu (G_GNUC_UNUSED gpointer data)
 {
-  G_GNUC_UNUSED g_autoptr (GpufRun) run = gpuf_run_acquire (GPUF_DEVICE_GPU, NULL);
+  GpufRun *run = gpuf_run_acquire (GPUF_DEVICE_GPU, NULL);
+
+  g_clear_pointer (&run, gpuf_run_release);
+  g_atomic_int_set (&is_starting, FALSE);
+  gpuf_exit_guard_leave ();
 
   return NULL;
 }
@@ -110,40 +125,33 @@ stop_gpu (G_GNUC_UNUSED gpointer data)
   gpuf_release_memory ();
   gpuf_gpu_shut_down ();
   g_debug ("trip: (letting go %d)", (gint) ((g_get_monotonic_time () - start) / 1000));
+  gpuf_exit_guard_leave ();
 
   return NULL;
 }
 
-static GMutex   background_mutex;
-static GThread *background_thread;
-
-/* The driver must not be unloaded under a thread that is still inside it. */
-static void
-wait_for_background (void)
-{
-  g_mutex_lock (&background_mutex);
-  g_clear_pointer (&background_thread, g_thread_join);
-  g_mutex_unlock (&background_mutex);
-}
-
-static void
+/* The function must leave the exit guard. */
+static gboolean
 run_in_background (GThreadFunc func)
 {
-  wait_for_background ();
+  g_autoptr (GThread) thread = NULL;
 
-  g_mutex_lock (&background_mutex);
-  if (atexit (wait_for_background) == 0)
-    background_thread = g_thread_try_new ("gpuf-driver", func, NULL, NULL);
-  g_mutex_unlock (&background_mutex);
+  if (! gpuf_exit_guard_enter ())
+    return FALSE;
+
+  thread = g_thread_try_new ("gpuf-driver", func, NULL, NULL);
+  if (! thread)
+    gpuf_exit_guard_leave ();
+
+  return thread != NULL;
 }
 
 static void
 start_gpu_in_background (void)
 {
-  static gint begun; /* atomic */
-
-  if (g_atomic_int_compare_and_exchange (&begun, FALSE, TRUE))
-    run_in_background (start_gpu);
+  if (g_atomic_int_compare_and_exchange (&is_starting, FALSE, TRUE) &&
+      ! run_in_background (start_gpu))
+    g_atomic_int_set (&is_starting, FALSE);
 }
 
 void
@@ -174,6 +182,8 @@ gpuf_count_time_lost_on_cpu (const GpufJob *job)
   g_mutex_lock (&mutex);
   lost += MAX (gain, 0.0);
   enough = lost > GPU_START_NANOSECONDS;
+  if (enough)
+    lost = 0.0;
   g_mutex_unlock (&mutex);
 
   if (enough)
@@ -203,6 +213,7 @@ gpuf_job_foresee (const GpufJob *job)
 
   times            = estimate (job);
   forecast.seconds = (forecast.uses_gpu ? times.on_gpu : times.on_cpu) / 1e9;
+  forecast.memory  = times.memory;
 
   return forecast;
 }

@@ -44,6 +44,24 @@ run_on (GpufDevice device, const GpufJob *job, Progress *progress, GpufReport *r
   return report->n_tiles > 0;
 }
 
+/* A GPU that was lost while it waited, as in a suspend, is started again for this very job. */
+static gboolean
+run_on_gpu (const GpufJob *job, Progress *progress, GpufReport *report, GError **error)
+{
+  const gboolean was_started = gpuf_gpu_is_started ();
+  g_autoptr (GError) failure = NULL;
+
+  if (run_on (GPUF_DEVICE_GPU, job, progress, report, &failure))
+    return TRUE;
+
+  if (was_started && g_error_matches (failure, GPUF_ERROR, GPUF_ERROR_GPU) &&
+      ! gpuf_gpu_is_started ())
+    return run_on (GPUF_DEVICE_GPU, job, progress, report, error);
+
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
 static gboolean
 run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GError **error)
 {
@@ -55,7 +73,7 @@ run_with_fallback (const GpufJob *job, GpufDevice device, GpufReport *report, GE
 
   if (gpuf_job_wants_gpu (job, device))
     {
-      if (run_on (GPUF_DEVICE_GPU, job, &progress, report, &failure))
+      if (run_on_gpu (job, &progress, report, &failure))
         return TRUE;
 
       if (device == GPUF_DEVICE_GPU || ! gpuf_error_is_fault_of_gpu (failure))

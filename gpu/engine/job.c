@@ -91,13 +91,24 @@ gpuf_job_validate (const GpufJob *job, GError **error)
   return FALSE;
 }
 
+GpufJob
+gpuf_job_survey (const GpufJob *job, const GpufSource *source)
+{
+  GpufJob surveyed = *job;
+
+  surveyed.settings = gpuf_settings_survey (
+      &job->settings, &(GpufSurvey){ job->format, job->width, job->height, source });
+  return surveyed;
+}
+
 guint
 gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error)
 {
-  const GpufMethod *method = job->settings.filter->method;
-  const GpufPass    pass   = gpuf_job_get_pass (job);
+  const GpufMethod *method   = job->settings.filter->method;
+  const GpufJob     surveyed = gpuf_job_survey (job, &job->source);
+  const GpufPass    pass     = gpuf_job_get_pass (&surveyed);
 
-  return (method->run_job ? method->run_job : gpuf_tiler_run) (run, job, &pass, error);
+  return (method->run_job ? method->run_job : gpuf_tiler_run) (run, &surveyed, &pass, error);
 }
 
 gboolean

@@ -18,3 +18,6 @@ guint gpuf_job_run_step (GpufRun *run, const GpufJob *job, GError **error);
 
 /* Whether the CPU could succeed where this failed. */
 gboolean gpuf_error_is_fault_of_gpu (const GError *error);
+
+/* The job with its first filter's findings. Without a source they are only typical ones. */
+GpufJob gpuf_job_survey (const GpufJob *job, const GpufSource *source);

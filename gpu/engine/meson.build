@@ -1,4 +1,5 @@
 parts = [
+  'blend.c',
   'chain.c',
   'choice.c',
   'dispatch.c',

@@ -1,6 +1,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/gpu.h"
+#include "gpu/core/survey.h"
+#include "gpu/engine/blend.h"
 #include "gpu/engine/choice.h"
 #include "gpu/engine/job.h"
 #include "gpu/include/gpuf-preview.h"
@@ -31,6 +33,9 @@ struct GpufPreview
   Scene         on_gpu;
   GpufResident *resident;
   gboolean      cannot_reside;
+
+  GpufGuide    selection;
+  GpufSettings surveyed; /* the last, for their findings */
 };
 
 static gfloat
@@ -172,8 +177,10 @@ holds_result (const Scene *scene, const GpufSettings *settings, const GpufRect *
 
 typedef struct
 {
-  GpufScreenArgs args;
-  GpufSink       sink;
+  GpufScreenArgs      args;
+  GpufSink            sink;
+  const GpufSettings *blended; /* or NULL to show the result as it is */
+  GpufRect            needed;
 } Showing;
 
 static void
@@ -181,8 +188,16 @@ plan_show (GpufRun *run, gpointer data)
 {
   const Showing   *showing = data;
   const GpufImage *out     = &showing->args.out;
+  GpufScreenArgs   args    = showing->args;
 
-  gpuf_screen (run, &showing->args);
+  if (showing->blended)
+    {
+      args.result = gpuf_blend (run, showing->blended, &args.original, &args.result, &args.filtered,
+                                &showing->needed);
+      args.filtered = showing->needed;
+    }
+
+  gpuf_screen (run, &args);
   gpuf_run_download (run, out, &showing->sink, &(GpufRect){ 0, 0, out->width, out->height });
 }
 
@@ -194,10 +209,22 @@ image_of (const GpufPicture *picture)
 }
 
 static gboolean
-show (GpufRun *run, const Scene *scene, const GpufPicture *picture, GError **error)
+must_blend (const GpufPicture *picture, const GpufRect *needed)
+{
+  const GpufSettings costly = gpuf_settings_before_blend (picture->settings);
+
+  return needed->width > 0 && ! gpuf_settings_equal (&costly, picture->settings);
+}
+
+static gboolean
+show (GpufRun *run, const Scene *scene, const GpufPicture *picture, const GpufRect *needed,
+      GError **error)
 {
   const GpufImage wanted  = image_of (picture);
-  Showing         showing = { scene->args, { .pixels = wanted.pixels, .stride = wanted.stride } };
+  Showing         showing = { .args    = scene->args,
+                              .sink    = { .pixels = wanted.pixels, .stride = wanted.stride },
+                              .blended = must_blend (picture, needed) ? picture->settings : NULL,
+                              .needed  = *needed };
   gboolean        shown;
 
   showing.args.scaled_width  = picture->view.scaled_width;
@@ -217,21 +244,22 @@ show (GpufRun *run, const Scene *scene, const GpufPicture *picture, GError **err
 static gboolean
 render_on_gpu (GpufPreview *preview, const GpufPicture *picture, GError **error)
 {
-  GpufResident  *resident = preview->resident;
-  Scene         *scene    = &preview->on_gpu;
-  GpufImage     *out      = &scene->args.out;
-  const GpufRect needed   = get_needed (preview, picture);
-  const GpufRect size     = picture->view.rect;
+  GpufResident      *resident = preview->resident;
+  Scene             *scene    = &preview->on_gpu;
+  GpufImage         *out      = &scene->args.out;
+  const GpufRect     needed   = get_needed (preview, picture);
+  const GpufRect     size     = picture->view.rect;
+  const GpufSettings settings = gpuf_settings_before_blend (picture->settings);
+  g_autoptr (GpufRun) other   = NULL;
 
-  if (needed.width > 0 && ! holds_result (scene, picture->settings, &needed))
+  if (needed.width > 0 && ! holds_result (scene, &settings, &needed))
     {
       scene->args.filtered = (GpufRect){ 0 };
-      if (! gpuf_resident_filter_watched (resident, picture->settings, &needed,
-                                          picture->cancellable, picture->progress,
-                                          picture->progress_data, error))
+      if (! gpuf_resident_filter_watched (resident, &settings, &needed, picture->cancellable,
+                                          picture->progress, picture->progress_data, error))
         return FALSE;
 
-      scene->settings      = *picture->settings;
+      scene->settings      = settings;
       scene->args.result   = resident->result;
       scene->args.filtered = needed;
     }
@@ -243,7 +271,12 @@ render_on_gpu (GpufPreview *preview, const GpufPicture *picture, GError **error)
         return FALSE;
     }
 
-  return show (resident->run, scene, picture, error);
+  if (! must_blend (picture, &needed))
+    return show (resident->run, scene, picture, &needed, error);
+
+  /* Blending takes memory, and the resident's own holds the result. */
+  other = gpuf_run_acquire (GPUF_DEVICE_GPU, error);
+  return other && show (other, scene, picture, &needed, error);
 }
 
 static gboolean
@@ -302,7 +335,7 @@ render_on_host (GpufPreview *preview, const GpufPicture *picture, gboolean gpu_i
 {
   Scene         *scene    = &preview->on_host;
   const GpufRect needed   = get_needed (preview, picture);
-  GpufSettings   settings = *picture->settings;
+  GpufSettings   settings = gpuf_settings_before_blend (picture->settings);
   g_autoptr (GpufRun) run = NULL;
 
   if (gpu_is_starting)
@@ -317,7 +350,7 @@ render_on_host (GpufPreview *preview, const GpufPicture *picture, gboolean gpu_i
   if (run && ! scene->report.device[0])
     g_strlcpy (scene->report.device, gpuf_run_get_device_name (run), sizeof scene->report.device);
 
-  return run && show (run, scene, picture, error);
+  return run && show (run, scene, picture, &needed, error);
 }
 
 gboolean
@@ -347,9 +380,11 @@ try_resident (GpufPreview *preview, const GpufPicture *picture, GError **error)
       return FALSE;
     }
 
-  /* A card with room for the layer, but not for the filter, would fail again at every change. */
+  /* A card with room for the layer, but not for the filter, would fail again at every change. One
+   * that was lost, or is being left alone, is tried again once it has restarted.
+   */
   leave_gpu (preview);
-  preview->cannot_reside = TRUE;
+  preview->cannot_reside = gpuf_gpu_is_started () && gpuf_gpu_start (NULL);
 
   return FALSE;
 }
@@ -377,9 +412,8 @@ explain_cpu (GpufReport *report, GpufDevice device, gboolean gpu_is_starting)
     g_strlcpy (report->why_not_gpu, failure->message, sizeof report->why_not_gpu);
 }
 
-gboolean
-gpuf_preview_render (GpufPreview *preview, const GpufPicture *picture, GpufReport *report,
-                     GError **error)
+static gboolean
+render (GpufPreview *preview, const GpufPicture *picture, GpufReport *report, GError **error)
 {
   const gint64   start       = g_get_monotonic_time ();
   const gboolean starting    = gpuf_preview_awaits_gpu (picture->settings);
@@ -411,4 +445,37 @@ gpuf_preview_render (GpufPreview *preview, const GpufPicture *picture, GpufRepor
     }
 
   return TRUE;
+}
+
+/* With what the filter must know of the whole layer, so that only the view need be filtered. */
+static GpufSettings
+complete_settings (GpufPreview *preview, const GpufSettings *given)
+{
+  const GpufScreenArgs *args     = &preview->on_host.args;
+  const GpufImage      *layer    = &args->original;
+  const GpufSource      source   = source_of (layer);
+  GpufSettings          settings = *given;
+
+  preview->selection = (GpufGuide){ args->coverage.format, source_of (&args->coverage) };
+  if (given->filter->heeds_selection && args->coverage.pixels)
+    settings.selection = &preview->selection;
+
+  if (preview->surveyed.filter == given->filter &&
+      gpuf_settings_get_encoding (&preview->surveyed) == gpuf_settings_get_encoding (given))
+    settings.findings = preview->surveyed.findings;
+  preview->surveyed = gpuf_settings_survey (
+      &settings, &(GpufSurvey){ layer->format, layer->width, layer->height, &source });
+
+  return preview->surveyed;
+}
+
+gboolean
+gpuf_preview_render (GpufPreview *preview, const GpufPicture *picture, GpufReport *report,
+                     GError **error)
+{
+  const GpufSettings settings  = complete_settings (preview, picture->settings);
+  GpufPicture        completed = *picture;
+
+  completed.settings = &settings;
+  return render (preview, &completed, report, error);
 }

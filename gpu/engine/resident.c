@@ -51,7 +51,8 @@ gpuf_resident_new (GpufDevice device, GpufFormat format, gint width, gint height
   if (! gpuf_job_validate (&job, error))
     return NULL;
 
-  resident->run = gpuf_run_acquire (device, error);
+  resident->source = *source;
+  resident->run    = gpuf_run_acquire (device, error);
   if (! resident->run ||
       ! keep (resident->run, format, width, height, source, &resident->layer, error))
     return NULL;
@@ -113,12 +114,23 @@ gpuf_resident_filter_watched (GpufResident *resident, const GpufSettings *settin
     .height   = resident->layer.height,
     .region   = region ? *region : (GpufRect){ 0 },
   };
-  Request  request = { .resident = resident, .job = &job };
+  GpufJob  surveyed;
+  Request  request = { .resident = resident, .job = &surveyed };
+  gint64   start;
   gboolean done;
 
+  resident->result.pixels = NULL;
+  if (! gpuf_job_validate (&job, error))
+    return FALSE;
+
+  start                    = g_get_monotonic_time ();
+  surveyed                 = gpuf_job_survey (&job, &resident->source);
+  resident->survey_seconds = surveyed.settings.findings.are_known
+                                 ? (gdouble) (g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND
+                                 : 0.0;
+
   gpuf_run_watch (resident->run, cancellable, progress, data);
-  done = gpuf_job_validate (&job, error) &&
-         gpuf_run_execute (resident->run, plan_filter, &request, error);
+  done = gpuf_run_execute (resident->run, plan_filter, &request, error);
   gpuf_run_watch (resident->run, NULL, NULL, NULL);
 
   if (! done)

@@ -6,13 +6,17 @@
 
 typedef struct
 {
-  GpufRun  *run;
-  GpufImage layer;
-  GpufImage result; /* in the run's own memory; no pixels unless the last filter made some */
-  GpufRect  region;
+  GpufRun   *run;
+  GpufImage  layer;
+  GpufImage  result; /* in the run's own memory; no pixels unless the last filter made some */
+  GpufRect   region;
+  GpufSource source;
+  gdouble    survey_seconds; /* of the last filter */
 } GpufResident;
 
-/* Copies the layer to the GPU or the CPU; the device must not be auto. Nothing is tiled. */
+/* Copies the layer to the GPU or the CPU; the device must not be auto. Nothing is tiled. The source
+ * must last, for filters that survey it.
+ */
 GpufResident *gpuf_resident_new (GpufDevice device, GpufFormat format, gint width, gint height,
                                  const GpufSource *source, GError **error);
 void          gpuf_resident_free (GpufResident *resident);

@@ -14,6 +14,13 @@ filter_names = [
   'median',
   'denoise',
   'clean-scan',
+  'denoise-photo',
+  'sharpen',
+  'local-contrast',
+  'dehaze',
+  'lens-blur',
+  'refine-mask',
+  'line-art',
 ]
 
 each_filter = []

@@ -8,7 +8,9 @@
 
 G_BEGIN_DECLS
 
-#define GPUF_MAX_PARAMS 12
+#define GPUF_MAX_PARAMS    12
+#define GPUF_MAX_FINDINGS  8
+#define GPUF_MAX_MAP_CELLS 6400
 
 typedef struct GpufFilter   GpufFilter;
 typedef struct GpufGuide    GpufGuide;
@@ -86,17 +88,21 @@ typedef struct
 
 struct GpufFilter
 {
-  const gchar      *name;
-  const gchar      *title;
-  const gchar      *menu_label;
-  const gchar      *blurb;
-  const gchar      *help;
-  const GpufParam  *own_params;
-  guint             n_own_params;
-  GpufAlphaPolicy   alpha;
-  gboolean          writes_files; /* and changes no pixel; has no border or encoding */
-  gboolean          is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
-  const GpufMethod *method;       /* the engine's own */
+  const gchar     *name;
+  const gchar     *title;
+  const gchar     *menu_label;
+  const gchar     *blurb;
+  const gchar     *help;
+  const GpufParam *own_params;
+  guint            n_own_params;
+  GpufAlphaPolicy  alpha;
+  gboolean         writes_files; /* and changes no pixel; has no border or encoding */
+  gboolean         is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
+  gboolean
+      needs_guide; /* callers refuse to go on without; the engine would take the layer itself */
+  gboolean          heeds_selection; /* its pixels depend on the settings' selection */
+  gboolean          mixes_colors;    /* so much that the encoding is one of its main settings */
+  const GpufMethod *method;          /* the engine's own */
 };
 
 typedef struct
@@ -106,11 +112,29 @@ typedef struct
   const GpufGuide *guide;  /* borrowed, or NULL; it must not change while its address is in use */
 } GpufValue;
 
+/* Equal cells over a whole layer, row by row. */
+typedef struct
+{
+  gint   width;
+  gint   height;
+  guint8 cells[GPUF_MAX_MAP_CELLS][4];
+} GpufMap;
+
+/* What the engine has estimated from one whole layer. */
+typedef struct
+{
+  gboolean are_known;
+  gdouble  numbers[GPUF_MAX_FINDINGS];
+  GpufMap  map;
+} GpufFindings;
+
 /* Copied by assignment. The values are in the order of gpuf_filter_get_param(). */
 struct GpufSettings
 {
   const GpufFilter *filter;
   GpufValue         values[GPUF_MAX_PARAMS];
+  const GpufGuide  *selection; /* grey, and borrowed like a guide; NULL where all is selected */
+  GpufFindings      findings;  /* the engine's own */
 };
 
 extern const GpufParam gpuf_border_param;
@@ -148,7 +172,18 @@ GpufDevice   gpuf_settings_get_device (const GpufSettings *settings);
  */
 GpufSettings gpuf_settings_fit (const GpufSettings *settings, gint width, gint height);
 
+/* Whether something must still be estimated from the whole layer. */
+gboolean gpuf_settings_need_survey (const GpufSettings *settings);
+
+/* A layer with a longer side is an endless pattern. It is twice the longest that GIMP allows. */
+#define GPUF_ENDLESS_SIDE (1 << 20)
+
 #define GPUF_REACH_WHOLE_LAYER (-1)
+
+/* An excerpt that stands in for a layer must start on a multiple of this: a network's grid is
+ * anchored to the corner.
+ */
+#define GPUF_EXCERPT_GRID 8
 
 /* How far from a pixel its result looks on a layer of that size, or GPUF_REACH_WHOLE_LAYER. */
 gint gpuf_settings_get_reach (const GpufSettings *settings, gint width, gint height);

@@ -109,6 +109,7 @@ typedef struct
 {
   gboolean uses_gpu; /* unless it turns out to be missing, or fails */
   gdouble  seconds;  /* roughly */
+  gsize    memory;   /* that its tiles would take on the CPU, apart from copies of their pixels */
 } GpufForecast;
 
 /* For a job whose pixels are not there yet; its source and sink are ignored. If it will want the
@@ -119,7 +120,9 @@ GpufForecast gpuf_job_foresee (const GpufJob *job);
 /* How many threads a job uses on the CPU, at most. */
 guint gpuf_get_n_threads (void);
 
-/* Starts the GPU if need be. Returns its name, or NULL with the cause and the cure. */
+/* Starts the GPU if need be, until it has long been idle. Returns its name, or NULL with the cause
+ * and the cure.
+ */
 const gchar *gpuf_gpu_start (GError **error);
 
 /* Whether there is an NVIDIA driver with a card, usable or not. Valid after gpuf_gpu_start(). */

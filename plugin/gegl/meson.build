@@ -17,6 +17,7 @@ gegl_module = shared_module('gpu-filters',
   'properties.c',
   'regions.c',
   'render.c',
+  translations_source,
   name_prefix: '',
   c_args: '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / plug_in_dir / 'locale'),
   # GEGL unloads a module and loads it again, and ASan cannot start twice.

@@ -14,6 +14,7 @@ typedef struct
 {
   GeglOperationAreaFilter parent_instance;
   GpufSettings            settings;
+  gboolean                spreads;        /* past the input's edges */
   gboolean                has_complained; /* about these settings */
 } Operation;
 
@@ -33,9 +34,25 @@ get_settings (GeglOperation *operation)
 
   G_LOCK (operations);
   settings = ((Operation *) operation)->settings;
+
+  /* The result's edge is then clear, and so is all beyond it. */
+  if (((Operation *) operation)->spreads)
+    gpuf_settings_set (&settings, gpuf_border_param.name, GPUF_BORDER_CLAMP);
   G_UNLOCK (operations);
 
   return settings;
+}
+
+static gboolean
+get_spreads (GeglOperation *operation)
+{
+  gboolean spreads;
+
+  G_LOCK (operations);
+  spreads = ((Operation *) operation)->spreads;
+  G_UNLOCK (operations);
+
+  return spreads;
 }
 
 static void
@@ -44,7 +61,10 @@ set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GPar
   Operation *self = (Operation *) object;
 
   G_LOCK (operations);
-  gpuf_properties_set (&self->settings, id, value);
+  if (id == GPUF_PROPERTY_CLIP_EXTENT)
+    self->spreads = ! g_value_get_boolean (value);
+  else
+    gpuf_properties_set (&self->settings, id, value);
   self->has_complained = FALSE;
   G_UNLOCK (operations);
 }
@@ -52,9 +72,14 @@ set_property (GObject *object, guint id, const GValue *value, G_GNUC_UNUSED GPar
 static void
 get_property (GObject *object, guint id, GValue *value, G_GNUC_UNUSED GParamSpec *spec)
 {
-  const GpufSettings settings = get_settings (GEGL_OPERATION (object));
+  const Operation *self = (Operation *) object;
 
-  gpuf_properties_get (&settings, id, value);
+  G_LOCK (operations);
+  if (id == GPUF_PROPERTY_CLIP_EXTENT)
+    g_value_set_boolean (value, ! self->spreads);
+  else
+    gpuf_properties_get (&self->settings, id, value);
+  G_UNLOCK (operations);
 }
 
 static void
@@ -62,16 +87,28 @@ prepare (GeglOperation *operation)
 {
   const Babl *format = gpuf_render_format (gegl_operation_get_source_format (operation, "input"));
 
+  if (get_spreads (operation))
+    format = gpuf_render_format_with_alpha (format);
+
   gegl_operation_set_format (operation, "input", format);
   gegl_operation_set_format (operation, "output", format);
 }
 
 static GeglRectangle
-get_bounding_box (GeglOperation *operation)
+get_input_box (GeglOperation *operation)
 {
   const GeglRectangle *input = gegl_operation_source_get_bounding_box (operation, "input");
 
   return input ? *input : (GeglRectangle){ 0 };
+}
+
+static GeglRectangle
+get_bounding_box (GeglOperation *operation)
+{
+  const GpufSettings  settings = get_settings (operation);
+  const GeglRectangle input    = get_input_box (operation);
+
+  return get_spreads (operation) ? gpuf_region_get_spread (&settings, &input) : input;
 }
 
 /* A pixel reaches those that reach it, so this says both what is needed and what is spoiled. */
@@ -122,9 +159,15 @@ static gboolean
 process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const GeglRectangle *rect,
          G_GNUC_UNUSED gint level)
 {
+  const GeglRectangle box = get_input_box (operation);
+
+  /* Beyond its box, an input's buffer may hold anything. */
+  g_autoptr (GeglBuffer) clipped =
+      get_spreads (operation) ? gegl_buffer_create_sub_buffer (input, &box) : g_object_ref (input);
+
   const GpufChunk chunk = {
     .settings = get_settings (operation),
-    .input    = input,
+    .input    = clipped,
     .output   = output,
     .format   = gegl_operation_get_format (operation, "output"),
     .layer    = get_bounding_box (operation),
@@ -139,22 +182,6 @@ process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const 
     }
 
   return TRUE;
-}
-
-/* The plug-in loads this module too, and has by then found the translations beside itself. The
- * archive's installer leaves a copy, since a build cannot know where GIMP's folder will be.
- */
-static void
-find_translations (void)
-{
-  const gchar      *bound   = bindtextdomain (GETTEXT_PACKAGE, NULL);
-  const gchar      *unbound = bindtextdomain (GETTEXT_PACKAGE "-unbound", NULL);
-  g_autofree gchar *copy = g_build_filename (g_get_user_data_dir (), "gpu-filters", "locale", NULL);
-
-  if (g_strcmp0 (bound, unbound) == 0)
-    bindtextdomain (GETTEXT_PACKAGE,
-                    g_file_test (copy, G_FILE_TEST_IS_DIR) ? copy : GPUF_LOCALE_FOLDER);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
 }
 
 /* There must never be an "op-version": GIMP drops a saved effect whose version differs at all. */
@@ -196,7 +223,6 @@ class_init (gpointer type_class, gpointer filter)
 
   GEGL_OPERATION_FILTER_CLASS (type_class)->process = process;
 
-  find_translations ();
   gpuf_properties_install (object_class, filter);
   describe (operation_class, filter);
 }

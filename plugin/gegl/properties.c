@@ -126,6 +126,14 @@ gpuf_properties_install (GObjectClass *klass, const GpufFilter *filter)
       set_sensitivity (spec, filter, param);
       g_object_class_install_property (klass, FIRST_ID + i, spec);
     }
+
+  /* Named as in GEGL's own blurs. */
+  if (filter->alpha == GPUF_ALPHA_BLUR)
+    g_object_class_install_property (
+        klass, GPUF_PROPERTY_CLIP_EXTENT,
+        g_param_spec_boolean ("clip-extent", _ ("Stop at the layer's edge"),
+                              _ ("Turn this off to let the blur spread past the layer"), TRUE,
+                              FLAGS));
 }
 
 void

@@ -1,8 +1,5 @@
 #include "plugin/gegl/regions.h"
 
-/* Twice the longest side that GIMP allows. */
-#define ENDLESS_SIDE (1 << 20)
-
 /* Up to this reach, even GIMP's smallest chunks are not swamped by their halos. */
 #define SMALL_REACH 64
 
@@ -18,7 +15,7 @@ typedef Span (*SpanFunc) (Span span, Span layer, gint reach, gboolean wraps);
 gboolean
 gpuf_region_is_endless (const GeglRectangle *layer)
 {
-  return layer->width > ENDLESS_SIDE || layer->height > ENDLESS_SIDE;
+  return layer->width > GPUF_ENDLESS_SIDE || layer->height > GPUF_ENDLESS_SIDE;
 }
 
 static Span
@@ -41,6 +38,12 @@ get_reached_span (Span span, Span layer, gint reach, gboolean wraps)
     return layer;
 
   return clip ((Span){ span.start - reach, span.end + reach }, layer);
+}
+
+static Span
+get_excerpt_span (Span span, Span layer, gint reach, G_GNUC_UNUSED gboolean wraps)
+{
+  return clip ((Span){ (span.start - reach) & -GPUF_EXCERPT_GRID, span.end + reach }, layer);
 }
 
 static Span
@@ -83,7 +86,8 @@ GeglRectangle
 gpuf_region_get_reached (const GpufSettings *settings, const GeglRectangle *layer,
                          const GeglRectangle *rect)
 {
-  return map_axes (get_reached_span, settings, layer, rect);
+  return map_axes (gpuf_region_is_endless (layer) ? get_excerpt_span : get_reached_span, settings,
+                   layer, rect);
 }
 
 GeglRectangle
@@ -91,4 +95,17 @@ gpuf_region_get_worthwhile (const GpufSettings *settings, const GeglRectangle *l
                             const GeglRectangle *rect)
 {
   return map_axes (get_worthwhile_span, settings, layer, rect);
+}
+
+GeglRectangle
+gpuf_region_get_spread (const GpufSettings *settings, const GeglRectangle *layer)
+{
+  /* The outermost pixels must be clear, since the border repeats them. */
+  const gint margin = gpuf_settings_get_reach (settings, layer->width, layer->height) + 1;
+
+  if (gegl_rectangle_is_empty (layer) || gpuf_region_is_endless (layer))
+    return *layer;
+
+  return (GeglRectangle){ layer->x - margin, layer->y - margin, layer->width + 2 * margin,
+                          layer->height + 2 * margin };
 }

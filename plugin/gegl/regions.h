@@ -16,3 +16,6 @@ GeglRectangle gpuf_region_get_reached (const GpufSettings *settings, const GeglR
 /* What to compute and keep when asked for a rect, so that the next chunk repeats little of it. */
 GeglRectangle gpuf_region_get_worthwhile (const GpufSettings *settings, const GeglRectangle *layer,
                                           const GeglRectangle *rect);
+
+/* The layer with all that it can reach, unless it is empty or endless. */
+GeglRectangle gpuf_region_get_spread (const GpufSettings *settings, const GeglRectangle *layer);

@@ -27,6 +27,20 @@ gpuf_render_format (const Babl *input)
                                  space);
 }
 
+const Babl *
+gpuf_render_format_with_alpha (const Babl *format)
+{
+  const BablModelFlag flags     = babl_get_model_flags (format);
+  const gboolean      is_linear = (flags & BABL_MODEL_FLAG_LINEAR) != 0;
+
+  if (babl_format_has_alpha (format))
+    return format;
+  if (flags & BABL_MODEL_FLAG_GRAY)
+    return babl_format_with_space (is_linear ? "YA float" : "Y'A float", format);
+
+  return babl_format_with_space (is_linear ? "RGBA float" : "R'G'B'A float", format);
+}
+
 /* Nothing tells a mask or a channel from linear grey. */
 static GpufEncoding
 get_encoding (const GpufChunk *chunk)

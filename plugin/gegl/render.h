@@ -18,6 +18,7 @@ typedef struct
 
 /* The input's own format if it is plain grey or RGB, else the nearest that is. It may be NULL. */
 const Babl *gpuf_render_format (const Babl *input);
+const Babl *gpuf_render_format_with_alpha (const Babl *format);
 
 /* Falls back to the CPU whatever GPU_FILTERS_DEVICE says. */
 gboolean gpuf_render (const GpufChunk *chunk, GError **error);

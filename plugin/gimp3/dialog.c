@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/operation-name.h"
 #include "plugin/drawable-subject.h"
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/effect.h"
@@ -173,7 +174,7 @@ gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config, const Gp
   panel  = gpuf_panel_new (GTK_DIALOG (dialog), &defaults,
                            gpuf_drawable_subject_init (&drawable, target, filter), copy_to_config,
                            &link);
-  if (! filter->writes_files)
+  if (gpuf_filter_has_operation (filter))
     link.keep_editable = add_keep_editable (panel, config, target, filter);
 
   link.controls = gpuf_panel_get_controls (panel);

@@ -4,6 +4,7 @@
 
 #include "common/operation-name.h"
 #include "common/guide-id.h"
+#include "plugin/gimp3/enable-effects.h"
 
 gboolean
 gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **error)
@@ -15,8 +16,11 @@ gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **
 
   if (! gpuf_filter_has_operation (filter))
     {
-      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                           _ ("This filter changes no pixels, so it cannot be a layer effect."));
+      g_set_error_literal (
+          error, GPUF_ERROR, GPUF_ERROR_INVALID,
+          filter->needs_guide
+              ? _ ("A layer effect cannot have a guide.")
+              : _ ("This filter changes no pixels, so it cannot be a layer effect."));
       return FALSE;
     }
 
@@ -28,11 +32,22 @@ gpuf_effect_check (const GpufTarget *target, const GpufFilter *filter, GError **
         return FALSE;
       }
 
+  if (filter->heeds_selection && ! gimp_selection_is_empty (target->image))
+    {
+      g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                           _ ("An effect cannot keep unselected colors out of the blur. Select "
+                              "nothing, or change the pixels."));
+      return FALSE;
+    }
+
   if (! gegl_has_operation (operation))
     {
       g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
-                           _ ("The GEGL module of GPU Filters is not installed. "
-                              "Install it, and restart GIMP."));
+                           gpuf_enable_effects_is_offered ()
+                               ? _ ("Layer effects are not enabled yet. Choose Filters > GPU "
+                                    "Filters > Enable Layer Effects, and restart GIMP.")
+                               : _ ("The GEGL module of GPU Filters is not installed. "
+                                    "Install it, and restart GIMP."));
       return FALSE;
     }
 

@@ -7,6 +7,7 @@
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/dialog.h"
 #include "plugin/gimp3/effect.h"
+#include "plugin/gimp3/enable-effects.h"
 #include "plugin/guide.h"
 #include "plugin/procedure.h"
 
@@ -121,6 +122,9 @@ query_procedures (GimpPlugIn *plug_in)
   for (gsize i = 0; gpuf_filters[i]; i++)
     names = g_list_append (names, gpuf_procedure_name (gpuf_filters[i]));
 
+  if (gpuf_enable_effects_is_offered ())
+    names = g_list_append (names, g_strdup (GPUF_ENABLE_EFFECTS_PROCEDURE));
+
   names = g_list_append (names, g_strdup (GPUF_EXPORT_LAYER_PROCEDURE));
 
   return g_list_append (names, g_strdup (GPUF_IMPORT_LAYER_PROCEDURE));
@@ -132,6 +136,9 @@ create_procedure (GimpPlugIn *plug_in, const gchar *name)
   const GpufFilter *filter = gpuf_procedure_find_filter (name);
   g_autofree gchar *menu   = g_strconcat (GPUF_MENU_PARENT "/", _ (GPUF_MENU_NAME), NULL);
   GimpProcedure    *procedure;
+
+  if (g_str_equal (name, GPUF_ENABLE_EFFECTS_PROCEDURE))
+    return gpuf_enable_effects_create_procedure (plug_in, menu);
 
   if (! filter)
     return gpuf_is_exchange_procedure (name) ? create_exchange (plug_in, name) : NULL;

@@ -114,6 +114,12 @@ wrap (gint position, gint size)
   return (position % size + size) % size;
 }
 
+static gint
+down_to_grid (gint position)
+{
+  return position - wrap (position, GPUF_EXCERPT_GRID);
+}
+
 /* Gives the oracle only what lies within reach of the patch. */
 static gboolean
 judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch *patch,
@@ -122,8 +128,8 @@ judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch
   const gint     reach  = gpuf_settings_get_reach (settings, layer->width, layer->height);
   const gint     beyond = gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP ? reach : 0;
   const GpufRect rect   = patch->rect;
-  const gint     left   = MAX (rect.x - reach, -beyond);
-  const gint     top    = MAX (rect.y - reach, -beyond);
+  const gint     left   = down_to_grid (MAX (rect.x - reach, -beyond));
+  const gint     top    = down_to_grid (MAX (rect.y - reach, -beyond));
   const gint     width  = MIN (rect.x + rect.width + reach, layer->width + beyond) - left;
   const gint     height = MIN (rect.y + rect.height + reach, layer->height + beyond) - top;
   const gsize    size   = gpuf_format_size (layer->format);

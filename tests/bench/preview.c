@@ -18,6 +18,7 @@ static const struct
   { "canny:u8:rgb", FALSE },
   { "bilateral:u8:rgba", TRUE },
   { "bilateral:u16:rgb", FALSE },
+  { "denoise-photo:u8:rgb:color=0.5", TRUE },
 };
 
 typedef struct

@@ -7,9 +7,18 @@ import subprocess
 import numpy as np
 import oracle
 import pictures as p
-from harness import wait_for
+from harness import WINE_HOME, wait_for
+from tap import skip_on_windows
 from test_cases import german_environment
 from user import write_program
+
+
+def test_chain_estimates_from_each_step_in_turn(user):
+    files = {"a.png": p.plain()}
+    chained, _ = user.filter_files("surveys", files, "box-blur --radius 1 --then sharpen")
+    first, _ = user.filter_files("first", files, "box-blur --radius 1")
+    second, _ = user.filter_files("second", {"a.png": (first / "a.png").read_bytes()}, "sharpen")
+    assert np.array_equal(p.read(chained / "a.png")[0], p.read(second / "a.png")[0])
 
 
 def test_chain_with_either_decimal_mark(user):
@@ -33,7 +42,7 @@ def test_chain_with_either_decimal_mark(user):
     wanted = step("guided", spread, {"radius": 2})
     folder = user.folder / "chain"
     assert np.abs(p.read(folder / "a.png")[0].astype(int) - wanted).max() <= 2
-    assert (folder / "a.png").stat().st_mode & 0o777 == 0o600
+    assert WINE_HOME or (folder / "a.png").stat().st_mode & 0o777 == 0o600
     tables = {"sum-file": folder / "a-sum.npy", "squares-file": folder / "a-squares.npy"}
     oracle.check_files("integral-image", blurred, tables)
 
@@ -66,6 +75,7 @@ def test_unwritable_folder(user):
 
 def test_gimp_that_does_not_start(user):
     """What it leaves running keeps its output open, which must not hold the command up."""
+    skip_on_windows("its stand-in for GIMP is a shell script")
     script = f"""
         [ "$1" != --version ] || exec '{user.gimp}' --version
         echo No luck

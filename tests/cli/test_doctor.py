@@ -119,12 +119,14 @@ def test_flatpak(user):
     with changed(user.plug_in):
         text = user.run("doctor", "--gimp", "flatpak", status=1, PATH=path).stdout
     assert finds(text, r"ok GIMP: .* \(Flatpak\)")
-    assert finds(text, f"PROBLEM Plug-in: It is not in {user.profile}/plug-ins")
+    assert finds(
+        text, "PROBLEM Plug-in: GIMP lacks .*org.gimp.GIMP.Plugin.GpuFilters.* --gimp flatpak"
+    )
     assert finds(text, "PROBLEM Operations: .*/.var/app/org.gimp.GIMP/data/gegl-0.4/plug-ins")
 
 
 def test_appimage(user):
-    """Through a stand-in that hides the user's operations, as the real one is reported to."""
+    """Through a stand-in that hides the user's operations, as that of GIMP 3.0 does."""
     script = f"XDG_DATA_HOME='{user.temporary}' exec '{user.gimp}' \"$@\""
     program = write_program(user.folder / "GIMP.AppImage", script)
     user.plug_in.chmod(0o644)
@@ -132,5 +134,5 @@ def test_appimage(user):
         text = user.run("doctor", "--gimp", program, status=1).stdout
     finally:
         user.plug_in.chmod(0o755)
-    assert finds(text, "note Operations: They do not load: an AppImage may ignore")
+    assert finds(text, "note Operations: They do not load: an AppImage before GIMP 3.2 ignores")
     assert finds(text, "PROBLEM Plug-in: .* is not executable. Run chmod")

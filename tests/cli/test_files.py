@@ -9,12 +9,17 @@ import numpy as np
 import oracle
 import pictures as p
 import xcf
+from harness import WINE_HOME
 from PIL import Image
-from tap import cases
+from tap import cases, skip_on_windows
 
 SCHEME_NAME = "-a \"b\" \\ 'c') (gimp-quit 0) %20#?.TIF"
 WORLD_NAME = "фото 写真 😀\n.tiff"
 LATIN_1_NAME = os.fsdecode(b"caf\xe9.ppm")
+OUT = os.fsdecode(b'out "\xe9"')
+if WINE_HOME:  # the oddest names that Windows allows
+    SCHEME_NAME = "-a 'c') (gimp-quit 0) %20#%PATH%^&;.TIF"
+    WORLD_NAME, LATIN_1_NAME, OUT = "фото 写真 😀.tiff", "café.ppm", "out 'é'"
 PALETTE = p.picture(p.RGB, "P")
 
 GOOD = {
@@ -58,7 +63,6 @@ BAD = {
     "moving.webp": (p.encode("webp", *map(p.picture, p.PAGES[::2])), "2 pages or frames"),
     "a.gif": (p.plain("gif"), "--format png"),
 }
-OUT = os.fsdecode(b'out "\xe9"')
 
 
 @cache
@@ -72,7 +76,7 @@ def batch(user):
     paths = user.make_files("in", {**{name: bad[0] for name, bad in BAD.items()}, **GOOD})
     xcf.write(user.folder / "in/layers.xcf", xcf.Image(list(map(xcf.Layer, p.PAGES[:2]))))
     os.mkfifo(user.folder / "in/pipe.png")
-    paths += ["in/missing.png", "in/pipe.png", "in/layers.xcf"]
+    paths += ["in/missing.png", "in/absent.png" if WINE_HOME else "in/pipe.png", "in/layers.xcf"]
 
     before = len(user.gimp_starts())
     done = user.run("apply", "box-blur", "--radius", "1", "-o", OUT, "--", *paths, status=None)
@@ -93,13 +97,15 @@ def test_goes_on_in_one_gimp(user):
     assert sorted(os.listdir(user.folder / OUT)) == sorted([*GOOD, "layers.xcf"])
     assert f"[{total}/{total}] {OUT}/layers.xcf (" in done.stdout
     assert done.stderr.endswith(f"Files not filtered: {len(BAD) + 2} of {total}.\n")
-    assert "gpu-filters: in/pipe.png: It is not a file." in done.stderr
+    assert WINE_HOME or "gpu-filters: in/pipe.png: It is not a file." in done.stderr
     assert re.search("in/missing.png: .*No such file", done.stderr)
     assert not list(user.temporary.glob("*gpu-filters*"))
 
 
 @cases((name, cause) for name, (_, cause) in BAD.items())
 def test_refused(user, name, cause):
+    if name.endswith(".jp2"):
+        skip_on_windows("the GIMP that is built for these tests cannot read JPEG 2000")
     complaints = batch(user)[0].stderr
     assert re.search(f"^gpu-filters: in/{name}: .*{cause}", complaints, re.M), ascii(complaints)
 

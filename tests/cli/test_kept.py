@@ -13,7 +13,7 @@ import tifffile
 import xcf
 from PIL import Image
 from samples import gamma_profile
-from tap import Skip, cases
+from tap import Skip, cases, skip_on_windows
 
 NOTHING = "box-blur --radius 0"
 EXACT = [
@@ -221,6 +221,7 @@ def test_jpeg_keeps_its_coding(user):
 
 
 def convert(user, *words):
+    skip_on_windows("there GIMP takes JPEG XL and HEIF, and the one built for these tests cannot")
     if subprocess.run(words, cwd=user.folder, capture_output=True, check=False).returncode != 0:
         raise Skip(f"{words[0]} cannot make the file")
 

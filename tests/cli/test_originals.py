@@ -10,7 +10,7 @@ import pictures as p
 import tifffile
 from PIL import Image
 from samples import noise
-from tap import Skip, cases
+from tap import Skip, cases, skip_on_windows
 
 LARGE = p.picture(noise(size=(200, 160)))
 KINDS = {"tga": "tga", "bmp": "bmp", "png": "png", "jpg": "jpeg", "tif": "tiff", "webp": "webp"}
@@ -146,6 +146,7 @@ def test_result_does_not_replace_another_input(user):
 
 
 def test_symbolic_link(user):
+    skip_on_windows("Wine shows a link to a file as the file itself")
     user.make_files("album", {"a.png": p.plain()})
     user.make_files("links", {})
     for name in ("b.png", "c.png"):
@@ -161,6 +162,7 @@ def test_symbolic_link(user):
 
 @cases(["results", "temporary files too"])
 def test_full_disk(user, what):
+    skip_on_windows("Wine's server does not see this test's own mounts")
     name = f"full {what}"
     files = {
         f"a.{extension}": p.encode(kind, LARGE, lossless=True, quality=100)

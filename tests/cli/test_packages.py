@@ -12,11 +12,15 @@ from user import BUILD, ROOT, write_program
 
 
 def install_from_archive(user):
-    """Every other test runs what this installs."""
+    """Every other test runs what this installs: the build, or else GPUF_TEST_ARCHIVE."""
     user.call(ROOT / "packaging/build", "--from", BUILD, "--output", "packages")
     [archive] = user.folder.glob("packages/*.tar.gz")
     (user.folder / "un packed").mkdir()
+    archive = os.environ.get("GPUF_TEST_ARCHIVE", archive)
     user.call("tar", "-C", "un packed", "--strip-components=1", "-xf", archive)
+
+    # The archive for every Linux has both plug-ins.
+    shutil.rmtree(user.folder / f"un packed/plug-in/gimp-{'2.10' if user.is_3 else '3'}", True)
 
     other = "2.10.36" if user.is_3 else "3.0.4"
     other_gimp = write_program(

@@ -8,7 +8,7 @@ import pictures as p
 import xcf
 from PIL import Image, ImageOps
 from samples import from_unit, gamma_profile, linear_to_srgb, noise, srgb_to_linear, to_unit
-from tap import Skip, cases
+from tap import Skip, cases, skip_on_windows
 from user import write_program
 
 GAMMA = 1.796875
@@ -107,6 +107,11 @@ def guided(mask, guide, radius, smoothness):
     return mean(slope) * guide + mean(mean(mask) - slope * mean(guide))
 
 
+def test_refine_mask_needs_a_guide(user):
+    _, complaint = user.filter_files("lone mask", {"mask.png": p.plain()}, "refine-mask", status=2)
+    assert "--guide" in complaint
+
+
 def test_guide(user):
     masks = {f"{i}.png": noise(channels=1, size=p.SIZE, seed=i) for i in (1, 2)}
     guides = {
@@ -158,6 +163,7 @@ def test_layers_and_files_share_one_gpu(user):
     """The stand-in driver is only the command's: GIMP would find none."""
     if "GPUF_TEST_STAND_IN" not in os.environ:
         raise Skip("built without CUDA")
+    skip_on_windows("its stand-in for GIMP is a shell script")
 
     paths = user.make_files("one gpu", {"a.png": p.plain()})
     xcf.write(user.folder / "one gpu/b.xcf", xcf.Image(list(map(xcf.Layer, p.PAGES[:2]))))

@@ -3,6 +3,7 @@
 import re
 
 from contract import FILTERS
+from harness import WINE_HOME
 from tap import cases
 from user import ROOT
 
@@ -14,7 +15,8 @@ def test_version(user):
 
 def test_every_option_is_documented(user):
     options = set(re.findall(r"--[a-z][a-z-]+", user.run("--help").stdout)) - {"--sigma-range"}
-    page = (user.home / ".local/share/man/man1/gpu-filters.1").read_text().replace("\\-", "-")
+    folder = ROOT / "cli" if WINE_HOME else user.home / ".local/share/man/man1"
+    page = (folder / "gpu-filters.1").read_text().replace("\\-", "-")
     assert len(options) == 15
     for text in (page, (ROOT / "docs/command.md").read_text("utf-8")):
         assert [option for option in options if option not in text] == []
@@ -59,7 +61,7 @@ def test_manual_tables_are_fresh(user):
         ("apply sobel --quality 0", "1..100"),
         ("apply sobel --format ../png", "--format takes"),
         ("apply bilatral", "Did you mean bilateral?"),
-        ("apply blur", "Did you mean box-blur, gaussian-blur, surface-blur?"),
+        ("apply blur", "Did you mean box-blur, gaussian-blur, surface-blur, lens-blur?"),
         ("apply median --raduis 2", "Did you mean --radius?"),
         ("apply median --overwirte", "Did you mean --overwrite?"),
         ("apply sobel --border miror", "Did you mean mirror?"),

@@ -10,8 +10,18 @@ G_BEGIN_DECLS
 
 typedef struct
 {
+  const gchar *name;
+  gint         capability; /* such as 86 for 8.6 */
+  gint         multiprocessors;
+  gint         shared_kilobytes; /* on each */
+} StandInCard;
+
+typedef struct
+{
   gint version;
-  gint n_cards; /* up to 3, of which the second is the strongest */
+  gint n_cards;
+  StandInCard
+       cards[3]; /* at first of a far generation, which any PTX serves; the second is strongest */
   gint opened_card;
 
   /* One call fails with this result: the one with this number, or each one with this name. With
@@ -21,6 +31,15 @@ typedef struct
   guint        failing_call;
   const gchar *failing_function;
   gboolean     lasting;
+
+  /* If set, only a call about this card is the failing function. */
+  const StandInCard *failing_card;
+
+  /* As after a suspend: every call in the context fails, until it has been released. */
+  gboolean context_is_lost;
+
+  /* The card seems busy until somebody waits for it. */
+  gboolean is_slow;
 
   gsize memory; /* on the card */
 
@@ -34,6 +53,11 @@ typedef struct
   guint most_blocks; /* in one launch */
   gsize most_bytes;  /* in one allocation */
   gint  n_live;      /* allocations, streams and events */
+  gint  n_modules;
+  gint  n_contexts; /* now; atomic */
+  guint n_contexts_made;
+  guint n_sleeps; /* waits that a real driver would sleep through */
+  guint n_spins;  /* and those that it would spin through */
 } StandIn;
 
 StandIn *stand_in_get (void);

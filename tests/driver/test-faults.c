@@ -1,77 +1,33 @@
-/* What the engine does when the driver lets it down. A failure lasts as long as its process, so
- * each case has its own.
+/* What the engine does when the driver lets it down. A failure is remembered, so each case has
+ * a process of its own.
  */
 
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 
+#include <stdlib.h>
+
+#ifdef _WIN32
+#include <process.h>
+#else
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
-#include "gpu/include/gpuf.h"
-#include "tests/driver/stand-in.h"
-#include "tests/oracle/oracle-preview.h"
-#include "tests/support/settings.h"
+#include "tests/driver/fixture.h"
 
-#define WIDTH  70
-#define HEIGHT 90
-
-#define NOT_REACHED 77
+#define NOT_REACHED      77
+#define FAILURE_VARIABLE "GPUF_TEST_FAILURE"
 
 #define CUDA_ERROR_OUT_OF_MEMORY     2
 #define CUDA_ERROR_NO_DEVICE         100
 #define CUDA_ERROR_NO_BINARY_FOR_GPU 209
 #define CUDA_ERROR_LAUNCH_FAILED     719
 
-typedef struct
-{
-  guint8  source[HEIGHT][WIDTH];
-  guint8  result[HEIGHT][WIDTH];
-  GpufJob job;
-} Fixture;
-
-/* A bilateral filter that is dear enough for `auto` to want a GPU that is warm. */
-static void
-set_up (Fixture *fixture, const gchar *device)
-{
-  for (gint i = 0; i < WIDTH * HEIGHT; i++)
-    fixture->source[i / WIDTH][i % WIDTH] = (guint8) (i * i % 251);
-
-  fixture->job = (GpufJob){
-    .format = { GPUF_TYPE_U8, 1 },
-    .width  = WIDTH,
-    .height = HEIGHT,
-    .source = { .pixels = fixture->source[0], .stride = WIDTH },
-    .sink   = { .pixels = fixture->result[0], .stride = WIDTH },
-    .budget = 12000,
-  };
-  gpuf_settings_init (&fixture->job.settings, gpuf_filter_find ("bilateral"));
-  gpuf_settings_set (&fixture->job.settings, "radius", 9);
-  gpuf_settings_set_choice (&fixture->job.settings, "device", device);
-}
-
-static void
-assert_like_cpu (const Fixture *fixture, gint tolerance)
-{
-  Fixture cpu;
-
-  set_up (&cpu, "cpu");
-  g_assert_true (gpuf_job_run (&cpu.job, NULL, NULL));
-
-  for (gint y = 0; y < HEIGHT; y++)
-    for (gint x = 0; x < WIDTH; x++)
-      g_assert_cmpint (ABS (cpu.result[y][x] - fixture->result[y][x]), <=, tolerance);
-}
-
-static gboolean
-in_subprocess (void)
-{
-  if (g_test_subprocess ())
-    return TRUE;
-
-  g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
-  g_test_trap_assert_passed ();
-  return FALSE;
-}
+#ifdef G_OS_WIN32
+#define WHERE_TO_LOOK "Device Manager"
+#else
+#define WHERE_TO_LOOK "nvidia-smi"
+#endif
 
 typedef struct
 {
@@ -86,7 +42,8 @@ typedef struct
 
 static const Refusal refusals[] = {
   { "no-driver", "/nonexistent/libcuda.so", 0, NULL, 0, FALSE, "No NVIDIA driver*Install it*" },
-  { "no-card", NULL, 0, "cuInit", CUDA_ERROR_NO_DEVICE, FALSE, "*no graphics card*nvidia-smi*" },
+  { "no-card", NULL, 0, "cuInit", CUDA_ERROR_NO_DEVICE, FALSE,
+    "*no graphics card*" WHERE_TO_LOOK "*" },
   { "old-driver", NULL, 9020, NULL, 0, TRUE, "*driver is too old*Install one*" },
   { "no-kernel", NULL, 0, "cuModuleLoadData", CUDA_ERROR_NO_BINARY_FOR_GPU, TRUE,
     "*refuses*kernels for the Stand-in GPU*Update the driver, or rebuild*" },
@@ -155,6 +112,39 @@ survive_failure (guint call, gint result)
   return reached;
 }
 
+/* Returns the exit status. GLib's subprocesses only pass or fail, and this needs a third answer. */
+static gint
+fail_in_child (guint call, gint result)
+{
+#ifdef G_OS_WIN32
+  g_autofree gchar *failure = g_strdup_printf ("%u %d", call, result);
+
+  g_setenv (FAILURE_VARIABLE, failure, TRUE);
+  return (gint) _spawnl (_P_WAIT, __argv[0], "test-faults", NULL);
+#else
+  const pid_t child = fork ();
+  gint        status;
+
+  if (child == 0)
+    _exit (survive_failure (call, result) ? 0 : NOT_REACHED);
+
+  g_assert_cmpint (waitpid (child, &status, 0), ==, child);
+  return WIFEXITED (status) ? WEXITSTATUS (status) : -1;
+#endif
+}
+
+/* The child's side of that, where there is no fork(). */
+static void
+act_as_child (void)
+{
+  const gchar *failure = g_getenv (FAILURE_VARIABLE);
+  gchar       *rest    = NULL;
+  const guint  call    = failure ? (guint) g_ascii_strtoull (failure, &rest, 10) : 0;
+
+  if (failure)
+    _Exit (survive_failure (call, (gint) g_ascii_strtoll (rest, NULL, 10)) ? 0 : NOT_REACHED);
+}
+
 static void
 test_each_call (gconstpointer data)
 {
@@ -162,22 +152,16 @@ test_each_call (gconstpointer data)
   gboolean   reached = TRUE;
   guint      call    = 0;
 
-  /* GLib's subprocesses only pass or fail, and this loop needs a third answer. */
   while (reached)
     {
-      const pid_t child = (call++, fork ());
-      gint        status;
+      const gint status = fail_in_child (++call, result);
 
-      if (child == 0)
-        _exit (survive_failure (call, result) ? 0 : NOT_REACHED);
-
-      g_assert_cmpint (waitpid (child, &status, 0), ==, child);
-      if (! WIFEXITED (status) ||
-          (WEXITSTATUS (status) != 0 && WEXITSTATUS (status) != NOT_REACHED))
+      if (status != 0 && status != NOT_REACHED)
         g_error ("The job did not survive a failure of call %u", call);
-      reached = WEXITSTATUS (status) == 0;
+      reached = status == 0;
     }
 
+  g_unsetenv (FAILURE_VARIABLE);
   g_assert_cmpuint (call, >, 50);
 }
 
@@ -330,36 +314,6 @@ test_small_job_starts_nothing (void)
   g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);
 }
 
-static GpufPreview *
-new_preview (const Fixture *fixture)
-{
-  return oracle_preview_new (&(OracleScreen){
-      .before = { fixture->job.format, WIDTH, HEIGHT, fixture->source[0], WIDTH } });
-}
-
-/* Another value comes first, so that the preview cannot use a result that it has kept. */
-static GpufReport
-expect_picture (GpufPreview *preview, Fixture *fixture)
-{
-  GpufSettings other = fixture->job.settings;
-  guint32      pixels[HEIGHT][WIDTH];
-  GpufReport   report;
-  GpufPicture  picture = { .settings = &other,
-                           .view     = { WIDTH, HEIGHT, { 0, 0, WIDTH, HEIGHT } },
-                           .pixels   = pixels[0] };
-
-  gpuf_settings_set (&other, "radius", 1);
-  g_assert_true (gpuf_preview_render (preview, &picture, NULL, NULL));
-  picture.settings = &fixture->job.settings;
-  g_assert_true (gpuf_preview_render (preview, &picture, &report, NULL));
-
-  for (gint i = 0; i < WIDTH * HEIGHT; i++)
-    fixture->result[i / WIDTH][i % WIDTH] = (guint8) pixels[i / WIDTH][i % WIDTH];
-  assert_like_cpu (fixture, 1);
-
-  return report;
-}
-
 static void
 test_preview_moves_between_devices (void)
 {
@@ -385,7 +339,13 @@ test_preview_moves_between_devices (void)
   driver->failing_function = "cuLaunchKernel";
   driver->result           = CUDA_ERROR_LAUNCH_FAILED;
   driver->lasting          = TRUE;
-  report                   = expect_picture (preview, &fixture);
+  g_assert_false (expect_picture (preview, &fixture).used_gpu);
+
+  /* The dialog then tries it again. */
+  g_assert_true (gpuf_preview_awaits_gpu (&fixture.job.settings));
+  g_assert_null (gpuf_gpu_start (NULL));
+  g_assert_false (gpuf_preview_awaits_gpu (&fixture.job.settings));
+  report = expect_picture (preview, &fixture);
   g_assert_false (report.used_gpu);
   g_assert_true (g_pattern_match_simple ("*failed in cuLaunchKernel*", report.why_not_gpu));
 }
@@ -428,10 +388,8 @@ main (int argc, char **argv)
 {
   static const gint lost = CUDA_ERROR_LAUNCH_FAILED, full = CUDA_ERROR_OUT_OF_MEMORY;
 
-  /* So that `auto` weighs the same on every machine. */
-  g_setenv ("GPU_FILTERS_THREADS", "1", TRUE);
-  g_unsetenv ("GPU_FILTERS_DEVICE");
-  g_test_init (&argc, &argv, NULL);
+  start_tests (&argc, &argv);
+  act_as_child ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
     {

@@ -4,18 +4,28 @@
 
 #include "gpu/core/cpu.h"
 #include "gpu/core/method.h"
+#include "gpu/core/sample.h"
 #include "gpu/include/gpuf-preview.h"
 #include "tests/driver/stand-in.h"
 #include "tests/support/resident.h"
 
 #define SIDE 8
 
-static const gfloat black[SIDE * SIDE * 4];
-
+/* White, because a black picture is no page, and Clean Scan would look for no paper in it. */
 static GpufSource
 get_source (GpufFormat format)
 {
-  return (GpufSource){ .pixels = (const guint8 *) black,
+  static const guint32 whites[] = {
+    [GPUF_TYPE_U8] = G_MAXUINT8, [GPUF_TYPE_U16] = G_MAXUINT16, [GPUF_TYPE_FLOAT] = 0x3f800000,
+    [GPUF_TYPE_HALF] = 0x3c00,   [GPUF_TYPE_U32] = G_MAXUINT32,
+  };
+  static guint32 sheets[G_N_ELEMENTS (whites)][SIDE * SIDE * 4];
+  guint8        *sheet = (guint8 *) sheets[format.type];
+
+  for (gint i = 0; i < SIDE * SIDE * 4; i++)
+    gpuf_put_bits (format.type, sheet, i, whites[format.type]);
+
+  return (GpufSource){ .pixels = sheet,
                        .stride = (gsize) SIDE * (gsize) gpuf_format_size (format) };
 }
 
@@ -89,7 +99,7 @@ vary_choices (GpufResident *resident, GpufSettings settings, guint index, const 
 static void
 show_preview (GpufFormat format)
 {
-  const GpufPreviewLayer layer    = { format, SIDE, SIDE, (const guint8 *) black,
+  const GpufPreviewLayer layer    = { format, SIDE, SIDE, get_source (format).pixels,
                                       .bounds = { 0, 0, SIDE, SIDE } };
   g_autoptr (GpufPreview) preview = gpuf_preview_new (&layer);
   guint32           pixels[SIDE * SIDE];

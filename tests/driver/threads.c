@@ -3,14 +3,24 @@
 #undef _FORTIFY_SOURCE  /* which refuses jumps between stacks */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <setjmp.h>
 #include <ucontext.h>
+#endif
 
 #include "tests/driver/stand-in.h"
 
 #define MAX_THREADS 256
 #define WARP        32
 #define STACK_SIZE  ((gsize) 256 << 10)
+
+#ifdef G_OS_WIN32
+typedef LPVOID Place; /* a fiber */
+#else
+typedef jmp_buf Place; /* far quicker than swapcontext(), which makes a system call */
+#endif
 
 typedef struct
 {
@@ -26,7 +36,7 @@ typedef struct
 
 typedef struct
 {
-  jmp_buf        jump; /* far quicker than swapcontext(), which makes a system call */
+  Place          jump;
   gboolean       created;
   gboolean       finished;
   const Barrier *awaited;
@@ -38,15 +48,19 @@ StandInIndex threadIdx, blockIdx, blockDim;
 static Thread        threads[MAX_THREADS];
 static Warp          warps[MAX_THREADS / WARP];
 static Barrier       block_barrier;
-static jmp_buf       scheduler;
+static Place         scheduler;
 static StandInKernel current_kernel;
 static gpointer     *current_parameters;
 
 static void
 yield (void)
 {
+#ifdef G_OS_WIN32
+  SwitchToFiber (scheduler);
+#else
   if (! _setjmp (threads[threadIdx.x].jump))
     _longjmp (scheduler, 1);
+#endif
 }
 
 static void
@@ -59,6 +73,33 @@ run_kernels (void)
       yield ();
     }
 }
+
+#ifdef G_OS_WIN32
+
+static void WINAPI
+start_fiber (G_GNUC_UNUSED LPVOID data)
+{
+  run_kernels ();
+}
+
+static void
+resume (Thread *thread)
+{
+  static GPrivate own_fiber;
+
+  if (! g_private_get (&own_fiber))
+    g_private_set (&own_fiber, ConvertThreadToFiber (NULL));
+
+  scheduler = g_private_get (&own_fiber);
+  if (! thread->created)
+    thread->jump = CreateFiberEx (STACK_SIZE, STACK_SIZE, 0, start_fiber, NULL);
+
+  thread->created = TRUE;
+  g_assert_true (scheduler && thread->jump);
+  SwitchToFiber (thread->jump);
+}
+
+#else
 
 static void
 resume (Thread *thread)
@@ -77,6 +118,8 @@ resume (Thread *thread)
   makecontext (&context, run_kernels, 0);
   setcontext (&context);
 }
+
+#endif
 
 static void
 wait_at (Barrier *barrier, guint count)

@@ -10,6 +10,7 @@ test_engine = executable('test-engine',
   'test-geometry.c',
   'test-huge.c',
   'test-jobs.c',
+  'test-letting-go.c',
   'test-oracle.c',
   'test-preview.c',
   'test-random.c',
@@ -28,7 +29,7 @@ endforeach
 foreach level : cpu_levels.keys().length() > 1 ? ['baseline', 'avx2'] : []
   test('cpu-' + level, test_engine, args: ['--tap', '-p', '/cpu/random'],
     env: {'GPU_FILTERS_CPU': level},
-    protocol: 'tap', suite: 'engine', timeout: 600)
+    protocol: 'tap', suite: ['engine', 'levels'], timeout: 600)
 endforeach
 
 # --no-suite large leaves out both.

@@ -3,8 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
+#include "gpu/core/survey.h"
 #include "tests/engine/harness.h"
 #include "tests/support/settings.h"
 
@@ -100,12 +103,17 @@ test_bad_geometry (const Fixture *fixture)
   g_assert_true (layer_is_untouched (result));
 }
 
-/* Should the engine find a way to begin, the test must fail rather than run for days. */
+/* Should the engine find a way to begin, the test must fail rather than run for days. A survey is
+ * no beginning.
+ */
 static void
-cancel_on_read (const GpufRect *rect G_GNUC_UNUSED, guint8 *pixels G_GNUC_UNUSED,
-                gsize stride G_GNUC_UNUSED, gpointer data)
+cancel_on_read (const GpufRect *rect, guint8 *pixels, gsize stride, gpointer data)
 {
-  g_cancellable_cancel (data);
+  if (rect->width > GPUF_SURVEY_SIDE && rect->height > 1)
+    g_cancellable_cancel (data);
+  else
+    for (gint y = 0; y < rect->height; y++)
+      memset (pixels + y * stride, 0, (gsize) rect->width * gpuf_format_size (RGBA_FLOAT));
 }
 
 static void
@@ -129,6 +137,14 @@ test_no_memory (const Fixture *fixture)
 {
   const gint side          = 500000;
   g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, RGB_U8, 20, 10);
+
+#ifdef G_OS_WIN32
+  if (fixture->device == GPUF_DEVICE_CPU)
+    {
+      g_test_skip ("Wine grants these terabytes, and then fills the machine");
+      return;
+    }
+#endif
 
   FOR_EACH_FILTER (filter)
   {
@@ -188,6 +204,9 @@ check_without_driver (void)
 static void
 test_canny_refuses_at_once (void)
 {
+#ifdef G_OS_WIN32
+  g_test_skip ("Windows has no limit on the address space");
+#else
   const struct rlimit limit            = { (rlim_t) 6 << 30, (rlim_t) 6 << 30 };
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error             = NULL;
@@ -217,6 +236,7 @@ test_canny_refuses_at_once (void)
   g_assert_false (gpuf_job_run (&job, NULL, &error));
   g_assert_error (error, GPUF_ERROR, GPUF_ERROR_MEMORY);
   g_assert_true (g_pattern_match_simple ("*needs 10.0*GB more*", error->message));
+#endif
 }
 
 /* The driver is opened once in a process, so this needs a new one. */

@@ -2,6 +2,22 @@
 
 #include "tests/engine/harness.h"
 
+#define CORNER_SIDE 100
+
+/* Where the oracle would take minutes, it judges the far corner, whose offsets are the largest. */
+static void
+check_corner (Run *run)
+{
+  const OracleImage *image  = &run->source->image;
+  const gint         width  = MIN (image->width, CORNER_SIDE);
+  const gint         height = MIN (image->height, CORNER_SIDE);
+  g_autoptr (Layer) whole   = run_expecting_success (run);
+
+  run->region = (GpufRect){ image->width - width, image->height - height, width, height };
+  run_expecting_same (run, whole);
+  layer_free (run_expecting_oracle (run));
+}
+
 static void
 check_size (const Fixture *fixture, GpufFormat format, gint width, gint height)
 {
@@ -9,7 +25,10 @@ check_size (const Fixture *fixture, GpufFormat format, gint width, gint height)
   Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = source };
 
   settings_set_if_present (&run.settings, "search-radius", 3);
-  layer_free (run_expecting_oracle (&run));
+  if (fixture->weight == WEIGHT_LARGE && oracle_filter_find (fixture->filter->name)->taps > 0)
+    check_corner (&run);
+  else
+    layer_free (run_expecting_oracle (&run));
 }
 
 static void

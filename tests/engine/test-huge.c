@@ -111,8 +111,11 @@ test_tiled (const Fixture *fixture)
 }
 
 static void
-test_one_piece (const Fixture *fixture)
+test_one_piece (G_GNUC_UNUSED const Fixture *fixture)
 {
+#ifdef G_OS_WIN32
+  g_test_skip ("needs sysconf() to see that there is 20 GB of memory");
+#else
   if ((gsize) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE) < ONE_PIECE_MEMORY)
     {
       g_test_skip ("needs 20 GB of memory");
@@ -121,6 +124,7 @@ test_one_piece (const Fixture *fixture)
 
   check_huge (fixture, "box-blur", G_MAXSIZE);
   check_huge (fixture, "sobel", G_MAXSIZE);
+#endif
 }
 
 /* Both are a period high, and as wide as the layer. */

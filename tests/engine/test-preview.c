@@ -105,6 +105,47 @@ test_formats_under_selection (const Fixture *fixture)
 }
 
 static void
+count_call (G_GNUC_UNUSED gdouble fraction, gpointer data)
+{
+  (*(guint *) data)++;
+}
+
+/* Only a filter's run reports progress, so a preview that reports none has not run it. */
+static void
+test_sliders_reuse_the_network (const Fixture *fixture)
+{
+  const GpufFormat formats[] = { RGB_U8, { GPUF_TYPE_HALF, 4 } };
+
+  for (gsize f = 0; f < G_N_ELEMENTS (formats); f++)
+    {
+      g_autoptr (Layer) source        = content_new_layer (COLORS_NOISE, formats[f], WIDTH, HEIGHT);
+      OracleScreen screen             = { .before = source->image };
+      g_autoptr (GpufPreview) preview = oracle_preview_new (&screen);
+
+      for (gint step = 0; step < 3; step++)
+        {
+          Run run = { .settings = fixture_defaults (fixture, gpuf_filter_find ("denoise-photo")),
+                      .source   = source };
+          g_autoptr (Layer) result = NULL;
+          guint n_calls            = 0;
+
+          gpuf_settings_set (&run.settings, "luminance", step / 2.0);
+          gpuf_settings_set (&run.settings, "color", step == 1 ? 0.25 : 1.0);
+          result       = run_expecting_success (&run);
+          screen.after = result->image;
+
+          /* The fourth view is the whole layer. */
+          expect_views (preview, screen,
+                        (GpufPicture){ .settings      = &run.settings,
+                                       .progress      = count_call,
+                                       .progress_data = &n_calls },
+                        5);
+          g_assert_cmpint (n_calls > 0, ==, step == 0);
+        }
+    }
+}
+
+static void
 test_cancel (const Fixture *fixture)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
@@ -132,5 +173,6 @@ add_preview_tests (void)
 {
   add_filter_tests (WEIGHT_LIGHT, "preview/filter", test_filter);
   add_backend_test (WEIGHT_LIGHT, "preview/formats-under-selection", test_formats_under_selection);
+  add_backend_test (WEIGHT_LIGHT, "preview/sliders", test_sliders_reuse_the_network);
   add_backend_test (WEIGHT_LIGHT, "preview/cancel", test_cancel);
 }

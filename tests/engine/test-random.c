@@ -195,7 +195,9 @@ taps_per_pixel (const GpufSettings *settings)
   const gdouble passes = index >= 0 ? settings->values[index].number : 1.0;
   const gdouble side   = 2.0 * get_longest_reach (settings) / passes + 1.0;
 
-  return is_costly (settings->filter) ? passes * side * side : 1.0;
+  return is_costly (settings->filter)
+             ? passes * side * side
+             : MAX (oracle_filter_find (settings->filter->name)->taps, 1.0);
 }
 
 static Layout

@@ -75,23 +75,40 @@ test_lost_card_falls_back (void)
 }
 
 static void
+test_suspend_goes_unnoticed (void)
+{
+  g_setenv ("GPU_FILTERS_DEVICE", "gpu", TRUE);
+  check_bilateral (NULL);
+  stand_in_get ()->context_is_lost = TRUE;
+  check_bilateral (NULL);
+
+  g_assert_cmpint (tally.pixels_on_gpu, ==, tally.pixels);
+  g_assert_cmpint (tally.messages, ==, 0);
+}
+
+static void
 test_threads_then_idle (void)
 {
   const gint64 deadline = g_get_monotonic_time () + PATIENCE;
   GThread     *threads[4];
 
   g_setenv ("GPU_FILTERS_DEVICE", "gpu", TRUE);
+  g_setenv ("GPU_FILTERS_IDLE_SECONDS", "1", TRUE);
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
     threads[i] = g_thread_new (NULL, check_bilateral, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (threads); i++)
     g_thread_join (threads[i]);
   g_assert_cmpint (tally.pixels_on_gpu, ==, tally.pixels);
 
-  while (g_atomic_int_get (&stand_in_get ()->n_live) > 0)
+  while (g_atomic_int_get (&stand_in_get ()->n_contexts) > 0)
     {
       g_assert_cmpint (g_get_monotonic_time (), <, deadline);
       g_usleep (G_USEC_PER_SEC / 10);
     }
+  g_assert_cmpint (stand_in_get ()->n_live, ==, 0);
+
+  check_bilateral (NULL);
+  g_assert_cmpint (tally.pixels_on_gpu, ==, tally.pixels);
 }
 
 int
@@ -107,6 +124,8 @@ main (int argc, char **argv)
   g_test_add_data_func ("/gegl/small-chunks-end-up-on-the-gpu", test_small_chunks_end_up_on_the_gpu,
                         run_in_subprocess);
   g_test_add_data_func ("/gegl/lost-card-falls-back", test_lost_card_falls_back, run_in_subprocess);
+  g_test_add_data_func ("/gegl/suspend-goes-unnoticed", test_suspend_goes_unnoticed,
+                        run_in_subprocess);
   g_test_add_data_func ("/gegl/threads-then-idle", test_threads_then_idle, run_in_subprocess);
 
   return g_test_run ();

@@ -12,6 +12,16 @@
 
 static const gchar *const borders[] = { "clamp", "mirror", "wrap" };
 
+/* All operations share their code, and sanitizers make the dear filters take minutes. */
+static gboolean
+is_tried (const GpufFilter *filter)
+{
+  static const gchar *const few[] = { "box-blur", "canny", "clean-scan", "dehaze", NULL };
+
+  return gpuf_filter_has_operation (filter) &&
+         (! g_getenv ("GPUF_TEST_SANITIZED") || g_strv_contains (few, filter->name));
+}
+
 static GpufSettings
 settings_with (gconstpointer filter, const gchar *border)
 {
@@ -41,6 +51,12 @@ test_chunks (gconstpointer filter)
         }
 }
 
+static gboolean
+has_long_reach (const GpufSettings *settings)
+{
+  return gpuf_settings_get_reach (settings, 900, 600) > 64;
+}
+
 static void
 check_work (const GpufSettings *settings, gint most_passes)
 {
@@ -60,7 +76,8 @@ test_no_work_twice (gconstpointer filter)
     {
       const GpufSettings settings = settings_with (filter, borders[b]);
 
-      check_work (&settings, 1);
+      /* A long reach is computed in whole blocks, which a chunk may straddle. */
+      check_work (&settings, has_long_reach (&settings) ? 4 : 1);
     }
 }
 
@@ -89,6 +106,9 @@ paint (const GpufSettings *settings, const GeglRectangle *layer, const GeglRecta
   const guint8  yellow[] = { 255, 255, 0 };
   GeglRectangle spoiled  = { 0 };
 
+  /* GEGL's cache forgets a little more than it is told to, and a long reach takes whole blocks. */
+  const gint slack = has_long_reach (settings) ? 200 + 2 * 128 : 200;
+
   graph_check (&graph, settings, 100, 0);
   g_signal_connect (graph.operation, "invalidated", G_CALLBACK (note_spoiled), &spoiled);
   gegl_buffer_set_color_from_pixel (graph.input, stroke, yellow, RGB8);
@@ -98,8 +118,7 @@ paint (const GpufSettings *settings, const GeglRectangle *layer, const GeglRecta
   gegl_node_blit (graph.operation, 1.0, &spoiled, NULL, NULL, 0, GEGL_BLIT_DEFAULT);
   graph_check (&graph, settings, 100, 0);
 
-  /* GEGL's cache forgets a little more than it is told to. */
-  g_assert_cmpint (tally.pixels, <=, (gint64) (spoiled.width + 200) * (spoiled.height + 200));
+  g_assert_cmpint (tally.pixels, <=, (gint64) (spoiled.width + slack) * (spoiled.height + slack));
 
   return spoiled;
 }
@@ -179,6 +198,8 @@ test_properties (gconstpointer name)
       check_property (specs[index++], param);
     }
 
+  if (filter->alpha == GPUF_ALPHA_BLUR)
+    g_assert_cmpstr (specs[index++]->name, ==, "clip-extent");
   g_assert_cmpuint (index, ==, count);
 }
 
@@ -263,7 +284,26 @@ test_endless_input (gconstpointer filter)
   gegl_node_link_many (picture, tiled, endless.operation, NULL);
   tally.messages = 0;
 
-  if (gpuf_settings_get_reach (&settings, patch.width, patch.height) == GPUF_REACH_WHOLE_LAYER)
+  /* Only the finite picture has its print darkened, unless the black point is higher than that. */
+  if (g_str_equal (filter, "clean-scan"))
+    {
+      gegl_node_set (endless.operation, "black-point", 120.0, NULL);
+      gegl_node_set (finite.operation, "black-point", 120.0, NULL);
+    }
+
+  /* Its network sees only a few pixels beyond an edge, so the finite picture must hold its reach.
+   */
+  if (g_str_equal (filter, "denoise-photo"))
+    {
+      GeglNode *crop = gegl_node_new_child (finite.root, "operation", "gegl:crop", "x", -160.0, "y",
+                                            -160.0, "width", 320.0, "height", 320.0, NULL);
+
+      gegl_node_link_many (gegl_node_get_producer (finite.operation, "input", NULL),
+                           gegl_node_new_child (finite.root, "operation", "gegl:tile", NULL), crop,
+                           finite.operation, NULL);
+    }
+
+  if (gpuf_settings_get_reach (&settings, G_MAXINT, G_MAXINT) == GPUF_REACH_WHOLE_LAYER)
     {
       assert_same_patch (endless.operation, tiled);
       g_assert_cmpint (tally.messages, ==, 1);
@@ -372,6 +412,22 @@ test_mask_is_filtered_as_stored (void)
   graph_check (&graph, &stored, 20, 0);
 }
 
+/* The same pixels as if the layer had been enlarged first. */
+static void
+test_blur_spreads (gconstpointer filter)
+{
+  const GpufSettings  settings = settings_with (filter, "wrap");
+  const GeglRectangle small    = { -5, -2, 9, 7 };
+  const Babl         *format   = babl_format ("R'G'B'A u8");
+  g_auto (Graph) spread        = graph_new (new_picture (&small, format), &settings);
+  g_auto (Graph) enlarged =
+      graph_new (gegl_buffer_new (GEGL_RECTANGLE (-60, -60, 120, 120), format), &settings);
+
+  gegl_buffer_copy (spread.input, &small, GEGL_ABYSS_NONE, enlarged.input, &small);
+  gegl_node_set (spread.operation, "clip-extent", FALSE, NULL);
+  assert_same_patch (spread.operation, enlarged.operation);
+}
+
 /* A build without CUDA has no GPU to fail, and one with it is given no driver. */
 static void
 test_bad_device_falls_back (gconstpointer device)
@@ -413,7 +469,7 @@ test_threads (void)
   g_autoptr (GPtrArray) threads = g_ptr_array_new ();
 
   for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
-    if (gpuf_filter_has_operation (*filter))
+    if (is_tried (*filter))
       g_ptr_array_add (threads, g_thread_new (NULL, check_own_graph, (gpointer) (*filter)->name));
 
   for (guint i = 0; i < threads->len; i++)
@@ -457,7 +513,7 @@ main (int argc, char **argv)
   start_tests (&argc, &argv);
 
   for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
-    for (gsize i = 0; gpuf_filter_has_operation (*filter) && i < G_N_ELEMENTS (per_filter); i++)
+    for (gsize i = 0; is_tried (*filter) && i < G_N_ELEMENTS (per_filter); i++)
       {
         g_autofree gchar *path =
             g_strjoin ("/", "/gegl", per_filter[i].name, (*filter)->name, NULL);
@@ -465,6 +521,9 @@ main (int argc, char **argv)
         g_test_add_data_func (path, (*filter)->name, per_filter[i].func);
       }
 
+  g_test_add_data_func ("/gegl/spreads/box-blur", "box-blur", test_blur_spreads);
+  g_test_add_data_func ("/gegl/spreads/gaussian-blur", "gaussian-blur", test_blur_spreads);
+  g_test_add_data_func ("/gegl/spreads/lens-blur", "lens-blur", test_blur_spreads);
   g_test_add_func ("/gegl/long-reach", test_long_reach);
   g_test_add_func ("/gegl/new-value-is-shown", test_new_value_is_shown);
   g_test_add_func ("/gegl/message-waits-for-the-main-loop", test_message_waits_for_the_main_loop);

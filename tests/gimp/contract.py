@@ -4,7 +4,8 @@ ARGUMENTS  every argument of the procedure, in order, as arguments.py describes 
 UNUSUAL    a value for each that is not its default, so that one in the wrong place shows
 SAVED      what saved.xcf holds. Neither may ever change: users have files like it
 
-A filter that changes no pixel has only the first.
+A filter that changes no pixel has only the first. One that sets NEEDS_GUIDE has no operation, and
+is left to tests of its own.
 """
 
 from __future__ import annotations
@@ -23,7 +24,8 @@ CONTRACTS = {
 FILTERS: dict[str, dict[str, Argument]] = {
     name: parts["ARGUMENTS"] for name, parts in CONTRACTS.items()
 }
-PIXEL_FILTERS = [name for name, arguments in FILTERS.items() if "border" in arguments]
+NEED_GUIDES = [name for name, parts in CONTRACTS.items() if parts.get("NEEDS_GUIDE")]
+PIXEL_FILTERS = [name for name in FILTERS if "SAVED" in CONTRACTS[name]]
 UNUSUAL: dict[str, list[Any]] = {name: CONTRACTS[name]["UNUSUAL"] for name in PIXEL_FILTERS}
 SAVED: dict[str, dict[str, Any]] = {name: CONTRACTS[name]["SAVED"] for name in PIXEL_FILTERS}
 

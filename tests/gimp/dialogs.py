@@ -1,5 +1,6 @@
 """Tests of the dialogs, by what they put on the screen: dialogs.py [PATTERN...]"""
 
+import os
 import re
 import sys
 
@@ -22,6 +23,7 @@ from samples import (
     to_unit,
 )
 from test_cases import german_environment
+from test_finishing import make_rough_mask
 
 SMALL = (240, 160)
 LARGE = (1000, 800)  # larger than any preview on the tests' screen
@@ -38,7 +40,10 @@ def assert_quiet(gimp):
     assert all(re.search("theme engine|gimp_flush", line) for line in complaints), complaints
 
 
-@tap.cases(PIXEL_FILTERS)
+# All dialogs share their code, and sanitizers make the dear filters take minutes.
+@tap.cases(
+    ["bilateral", "canny", "dehaze"] if os.environ.get("GPUF_TEST_SANITIZED") else PIXEL_FILTERS
+)
 def test_preview_is_a_crop_and_escape_changes_nothing(gimp, name):
     source = noise(size=LARGE)
     result = gimp.filter(name, source, {})
@@ -47,6 +52,20 @@ def test_preview_is_a_crop_and_escape_changes_nothing(gimp, name):
             dialog.wait_for_picture(middle(result))
         assert not gimp.pdb("gimp-image-is-dirty", image)
         assert_same_bits(gimp.read(image).pixels, source)
+    assert_quiet(gimp)
+
+
+def test_refine_mask_shows_the_cut_out(gimp):
+    """Before any deep image is open: GIMP 3.0 complains of its thumbnail in the chooser."""
+    pixels, _, rough = make_rough_mask()
+    with gimp.shown(xcf.Image([xcf.Layer(pixels, mask=rough)])) as image:
+        mask = gimp.pdb("gimp-layer-get-mask", gimp.layers(image)[0])
+        with opened(gimp, "refine-mask", image, mask) as dialog:
+            wait_for(
+                lambda: (dialog.screenshot() == pixels[0, 0]).all(axis=2).sum() == 80 * 90,
+                "the cut-out",
+            )
+            assert not (dialog.screenshot() == pixels[0, -1]).all(axis=2).any()
     assert_quiet(gimp)
 
 
@@ -165,6 +184,19 @@ def test_encoding_is_greyed_for_a_mask(gimp):
     files = [*profile().glob("plug-in-settings/*box-blur*.default"), profile() / "gpu-filtersrc"]
     saved = "".join(path.read_text() for path in files)
     assert re.search('border=1|"mirror"', saved) and not re.search('encoding=1|"linear"', saved)
+
+
+def test_lens_blur_preview_heeds_the_selection(gimp):
+    pixels = noise(size=SMALL) // 2
+    pixels[:, :60] = 255
+    selection = np.full((*SMALL[::-1], 1), 255, np.uint8)
+    selection[:, :60] = 0
+    source = xcf.Image([xcf.Layer(pixels)], selection=selection)
+    result = gimp.filter_image("lens-blur", source, {}).pixels
+    outline = np.ones(SMALL[::-1], bool)
+    outline[2:-2, 62:-2] = False
+    with gimp.shown(source) as image, opened(gimp, "lens-blur", image) as dialog:
+        dialog.wait_for_picture(result, 1, outline)
 
 
 def test_a_slow_filter_stalls_nothing(gimp):

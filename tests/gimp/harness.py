@@ -5,6 +5,7 @@ GPUF_TEST_PLUG_IN   the built plug-in; leave it unset if that GIMP already has i
 GPUF_TEST_MODULE    the built GEGL module; likewise
 GPUF_TEST_BASELINE  the built round-trip plug-in, for the benchmark; likewise
 GPUF_TEST_LOCALE    the folder of its built translations
+GPUF_TEST_WINE_HOME the user's folder in the Wine prefix, if this is GIMP for Windows
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -34,6 +36,7 @@ CONSOLE = shlex.split(os.environ.get("GPUF_TEST_GIMP", "gimp-console"))
 PLUG_IN = os.environ.get("GPUF_TEST_PLUG_IN")
 MODULE = os.environ.get("GPUF_TEST_MODULE")
 CATALOGUES = os.environ.get("GPUF_TEST_LOCALE")
+WINE_HOME = os.environ.get("GPUF_TEST_WINE_HOME")
 END_OF_ANSWER = b"\nend of answer\n"
 PATIENCE = 180.0
 
@@ -81,7 +84,22 @@ def _home() -> tempfile.TemporaryDirectory[str]:
 
 
 def profile() -> Path:
+    if WINE_HOME:
+        return Path(WINE_HOME, "AppData/Roaming/GIMP/3.0")
     return Path(_home().name, "profile")
+
+
+def find_wine_processes(program: str, argument: str) -> list[int]:
+    """Their ids in Linux. Wine gives them no common parent."""
+    found = []
+    prefix = os.fsencode(f"WINEPREFIX={os.environ['WINEPREFIX']}")
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            first, *words = os.fsdecode((folder / "cmdline").read_bytes()).split("\0")
+            is_wanted = first.endswith(program) and argument in words
+            if is_wanted and prefix in (folder / "environ").read_bytes().split(b"\0"):
+                found.append(int(folder.name))
+    return found
 
 
 class Gimp:
@@ -108,6 +126,7 @@ class Gimp:
             for name, value in os.environ.items()
             if not name.startswith(("XDG_", "LC_", "LANG", "DBUS_", "GPU_FILTERS_DEVICE"))
         }
+        own_profile = {"GIMP2_DIRECTORY": str(profile()), "GIMP3_DIRECTORY": str(profile())}
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
                 [*(command or [*CONSOLE, "-i"]), "--no-data", "--no-fonts", *batch],
@@ -115,8 +134,7 @@ class Gimp:
                     **inherited,
                     "HOME": _home().name,
                     "XDG_CACHE_HOME": str(Path(_home().name, ".cache")),
-                    "GIMP2_DIRECTORY": str(profile()),
-                    "GIMP3_DIRECTORY": str(profile()),
+                    **({"LANG": "C.UTF-8"} if WINE_HOME else own_profile),
                     "G_MESSAGES_DEBUG": "gpu-filters",
                     "LC_ALL": "C.UTF-8",
                     **(environment or {}),
@@ -149,7 +167,7 @@ class Gimp:
         """What GIMP and its plug-ins have printed since the last call."""
         data = self._log.read_bytes()
         seen, self._log_seen = self._log_seen, len(data)
-        return data[seen:].decode(errors="replace")
+        return data[seen:].decode(errors="replace").replace("\r\n", "\n")
 
     def send(self, expression: str) -> None:
         """Starts an evaluation, for receive() to finish."""
@@ -242,6 +260,8 @@ class Gimp:
 
     def plug_in_process(self) -> int | None:
         """The id of the plug-in that this GIMP is running now."""
+        if WINE_HOME:
+            return next(iter(find_wine_processes("gpu-filters.exe", "-gimp")), None)
         for stat in Path("/proc").glob("[0-9]*/stat"):
             try:
                 session = int(stat.read_bytes().rpartition(b")")[2].split()[3])

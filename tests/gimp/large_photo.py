@@ -12,7 +12,7 @@ from functools import cache
 import cv2
 import oracle
 import tap
-from contract import FILTERS, PIXEL_FILTERS
+from contract import FILTERS, NEED_GUIDES, PIXEL_FILTERS
 from harness import Gimp
 from samples import mirrored_photo
 
@@ -36,7 +36,9 @@ def test_runs(gimp, name):
     source, original = large_photo(gimp)
     image = gimp.pdb("gimp-image-duplicate", original)
     arguments = {"device": DEVICE}
-    if name not in PIXEL_FILTERS:
+    if name in NEED_GUIDES:
+        arguments["guide"] = gimp.layers(original)[0]
+    elif name not in PIXEL_FILTERS:
         arguments |= {key: gimp.folder / f"{key}.npy" for key in ("sum-file", "squares-file")}
 
     start = time.monotonic()
@@ -46,7 +48,7 @@ def test_runs(gimp, name):
     print(f"# {name}: the call took {seconds:.3f} s; the engine {report}")
     assert ("CPU" in report) == (DEVICE == "cpu"), report
 
-    if name in PIXEL_FILTERS:
+    if name in PIXEL_FILTERS + NEED_GUIDES:
         path = gimp.folder / "result.ppm"
         gimp.save(image, path)
         to_judge[name] = (oracle.check, name, source, {}, cv2.imread(str(path))[..., ::-1].copy())

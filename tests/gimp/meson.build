@@ -1,4 +1,5 @@
-if gimp_version == 'none'
+# For Windows, tools/test-windows runs these on what the installer has installed.
+if gimp_version == 'none' or is_windows
   subdir_done()
 endif
 

@@ -18,7 +18,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from harness import Gimp, ScriptError
+from harness import WINE_HOME, Gimp, ScriptError
 
 DEVICES = os.environ.get("GPUF_TEST_DEVICES", "cpu gpu").split()
 
@@ -28,6 +28,11 @@ _cases: dict[Test, list[tuple[Any, ...]]] = {}
 
 class Skip(Exception):
     """Says why a test cannot run here."""
+
+
+def skip_on_windows(reason: str) -> None:
+    if WINE_HOME:
+        raise Skip(reason)
 
 
 def cases(values: Iterable[Any]) -> Callable[[Test], Test]:

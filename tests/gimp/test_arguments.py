@@ -7,7 +7,7 @@ import oracle
 import scheme
 import xcf
 from arguments import NO_DRAWABLE
-from contract import FILTERS, PIXEL_FILTERS, UNUSUAL, default
+from contract import FILTERS, NEED_GUIDES, PIXEL_FILTERS, UNUSUAL, default
 from samples import assert_same_but_for_babl, noise, photo
 from tap import cases
 
@@ -29,6 +29,8 @@ def test_names_and_types(gimp, name):
         image = gimp.open(noise())
         values = [default(argument) for argument in FILTERS[name].values()]
         values[0] = gimp.folder / "sums.npy" if values[0] == "" else values[0]
+        if name in NEED_GUIDES:
+            values[list(FILTERS[name]).index("guide")] = gimp.layers(image)[0]
         words = " ".join(map(scheme.literal, values))
         gimp.eval(f"(plug-in-gpu-{name} 1 {image} (vector {gimp.layers(image)[0]}) {words})")
         names = re.findall(r"#:([a-z-]+)", gimp.new_output())

@@ -8,7 +8,7 @@ import numpy as np
 import oracle
 import xcf
 from contract import FILTERS, PIXEL_FILTERS
-from harness import PLUG_IN, Gimp, ScriptError, profile
+from harness import PLUG_IN, WINE_HOME, Gimp, ScriptError, profile
 from samples import assert_same_image, noise
 from tap import Skip, cases
 
@@ -140,7 +140,7 @@ def test_falling_back_gives_one_message(gimp):
     layers = [xcf.Layer(np.full((size[1], size[0], 3), 128, np.uint8), name) for name in "ab"]
 
     # A library without CUDA's functions is what a very old driver looks like.
-    with Gimp({"GPU_FILTERS_DRIVER": "libm.so.6"}) as other:
+    with Gimp({"GPU_FILTERS_DRIVER": "ucrtbase.dll" if WINE_HOME else "libm.so.6"}) as other:
         image = other.open(xcf.Image(layers if other.is_3 else layers[:1]))
         try:
             other.call("box-blur", image, other.layers(image), {"device": "gpu"})

@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import oracle
-from harness import PLUG_IN, Gimp
+from harness import PLUG_IN, WINE_HOME, Gimp
 from samples import assert_same_bits, noise
 from tap import Skip, cases
 
@@ -72,7 +72,9 @@ def test_canny_keeps_the_border_rows(gimp, device):
 
 
 def german_environment(folder, charset="ISO-8859-1"):
-    if not PLUG_IN:
+    if WINE_HOME:
+        charset = "UTF-8"  # Wine reads file names in it
+    elif not PLUG_IN:
         raise Skip("an installed GIMP's launcher may fix the locale")
 
     command = ["localedef", "-i", "de_DE", "-f", charset, str(folder / f"de_DE.{charset}")]

@@ -2,6 +2,8 @@
 
 import os
 import signal
+from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import oracle
@@ -200,3 +202,28 @@ def test_cancel_changes_nothing(gimp):
         assert_same_image(gimp.read(image), source)
     else:
         raise AssertionError("the filter finished before it could be cancelled")
+
+
+def test_cancel_leaves_no_table(gimp):
+    folder = gimp.folder / "cancelled"
+    folder.mkdir()
+    image = gimp.open(noise(size=(8, 8)))
+    [layer] = gimp.layers(image)
+    gimp.pdb("gimp-layer-resize", layer, 10000, 10000, 0, 0)
+    arguments = {"sum-file": folder / "sums.npy", "device": "cpu"}
+    gimp.send(gimp.call_text("integral-image", image, [layer], arguments))
+    process = wait_for(gimp.plug_in_process, "the plug-in")
+
+    def is_writing():
+        with suppress(FileNotFoundError):
+            files = map(os.readlink, Path(f"/proc/{process}/fd").iterdir())
+            return any(f"/{folder.name}/" in file for file in files)
+
+    try:
+        wait_for(is_writing, "the table")
+    finally:
+        os.kill(process, signal.SIGKILL)
+    with suppress(ScriptError):
+        gimp.receive()
+    gimp.pdb("gimp-image-delete", image)
+    wait_for(lambda: not os.listdir(folder), "an empty folder", 10)

@@ -16,7 +16,7 @@ import oracle
 import scheme
 import xcf
 from contract import FOLDER, PIXEL_FILTERS, SAVED
-from harness import HERE, Gimp, profile
+from harness import HERE, WINE_HOME, Gimp, profile
 from samples import (
     PHOTOS,
     assert_accurate,
@@ -109,11 +109,31 @@ def test_equals_the_procedure(gimp, name, _title, storage, device):
         assert_same_bits(got.pixels, wanted.pixels)
     elif name in ("canny", "adaptive-threshold"):
         assert_same_but_for_babl(got.pixels, wanted.pixels)
+    elif (name, device) == ("denoise-photo", "gpu"):
+        # Its half precision rounds such inputs apart; each result is within half a level.
+        difference = to_unit(got.pixels) - to_unit(wanted.pixels)
+        np.testing.assert_allclose(difference, 0, rtol=0, atol=1 / 255)
     else:
         assert_accurate(got.pixels, to_unit(wanted.pixels), gamma_curve=gamma is not None)
     assert got.layers[0].offset == (7, -20)
     assert {chunk.on_gpu for chunk in chunks} == {device == "gpu"}
     assert sum(chunk.pixels for chunk in chunks) == SIZE[0] * SIZE[1]
+
+
+def test_blur_spreads_past_a_small_layer(gimp):
+    need_gimp_3(gimp)
+    disc = cv2.imread(str(FOLDER / "gaussian-blur/tight-disc.png"), cv2.IMREAD_UNCHANGED)
+    layers = [
+        xcf.Layer(disc, "disc", offset=(68, 68)),
+        xcf.Layer(np.zeros((200, 200, 4), np.uint8), "clear"),
+    ]
+    image = gimp.open(xcf.Image(layers, (200, 200)))
+    effects.append(
+        gimp, "gaussian-blur", gimp.layers(image)[0], {"sigma": 10.0, "clip-extent": False}
+    )
+    gimp.pdb("gimp-image-merge-visible-layers", image, 1)
+    alpha = gimp.read(image).pixels[100, :, 3].astype(int)
+    assert alpha.max() > 240 and np.abs(np.diff(alpha)).max() <= 12
 
 
 def test_mask_is_filtered_as_stored(gimp):
@@ -240,7 +260,8 @@ def test_gegl_example(gimp):
     if not GEGL:
         raise Skip("there is no gegl command")
     words = shlex.split(with_paths(gimp, example("sh"), shlex.quote))
-    environment = {**os.environ, "XDG_DATA_HOME": str(profile().parent / ".local" / "share")}
+    data = {} if WINE_HOME else {"XDG_DATA_HOME": str(profile().parent / ".local" / "share")}
+    environment = {**os.environ, **data}
     subprocess.run([*GEGL, *words[1:]], env=environment, check=True, capture_output=True)
     check_example(read_png(gimp.folder / "out.png"))
 

@@ -39,6 +39,7 @@ typedef struct
   gboolean           keeps_flat_images; /* one colour throughout comes out as it went in */
   gboolean           black_and_white;
   gboolean           is_costly; /* its time, or its oracle's, follows the window's area */
+  gdouble            taps;      /* or else: a pixel costs as much as a window of this area */
 
   /* A filter has one of these two. */
   void (*compute) (OracleResult *result);

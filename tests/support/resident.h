@@ -11,11 +11,12 @@ gpuf_resident_filter (GpufResident *resident, const GpufSettings *settings, cons
   return gpuf_resident_filter_watched (resident, settings, region, cancellable, NULL, NULL, error);
 }
 
-/* What the last filter took, by the device's own clock, unless it has been fetched since. */
+/* What the last filter took, by the device's own clock and with its survey, unless it has been
+ * fetched since. */
 static inline gdouble
 gpuf_resident_get_seconds (const GpufResident *resident)
 {
-  return gpuf_run_get_seconds (resident->run);
+  return gpuf_run_get_seconds (resident->run) + resident->survey_seconds;
 }
 
 typedef struct

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Count the single cases in Meson's testlog.json files, and fail if any failed."""
+"""Count the single cases in Meson's testlog.json files or in .tap files, and fail if any failed."""
 
 import json
 import re
@@ -39,6 +39,10 @@ def main() -> int:
         if not lines:
             total["failed"] += 1
             print(f"FAILED: no test ran, so there is nothing in {log}")
+        elif log.suffix == ".tap":
+            stopped = any(line.startswith("Bail out!") for line in lines)
+            total += count_program(log.stem, "FAIL" if stopped else "OK", "\n".join(lines))
+            continue
         for program in map(json.loads, lines):
             total += count_program(program["name"], program["result"], program.get("stdout") or "")
 

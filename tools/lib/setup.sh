@@ -96,23 +96,86 @@ need_gimp() {
   need_codecs
 }
 
-# Succeeds if nvcc is there and accepts this system's compiler; otherwise says how to get it.
-find_nvcc() {
+# Succeeds if that nvcc accepts this system's compiler; otherwise shows its complaint.
+nvcc_works() {
   local complaint
 
-  have nvcc || PATH=$PATH:/usr/local/cuda/bin
-  if ! have nvcc; then
-    say "There is no nvcc, so this build is for the CPU alone. For an NVIDIA card, install the"
-    say "CUDA toolkit from https://developer.nvidia.com/cuda-downloads and run this again."
-    return 1
-  fi
   have g++ || need_packages g++
-  if ! complaint=$(nvcc -ptx -x cu /dev/null -o /dev/null 2>&1); then
-    say "$(head -n 5 <<<"$complaint")"
-    say "nvcc does not work here, so this build is for the CPU alone. For an NVIDIA card, install a"
-    say "toolkit that supports this system from https://developer.nvidia.com/cuda-downloads."
+  complaint=$("$1" -ptx -x cu /dev/null -o /dev/null 2>&1) && return
+  say "$(head -n 5 <<<"$complaint")"
+  return 1
+}
+
+# recommend_toolkit [NEWEST-CARD]: CUDA 12 runs on every driver since 525. CUDA 13 needs 580, which
+# Debian 12 and 13 do not have, and drops the GTX 10.
+recommend_toolkit() {
+  say "Install CUDA 12 in one of these ways, and run this again:"
+  if [ "${1:-0}" -le 90 ]; then
+    say "  - on Debian 13 or Ubuntu 24.04: apt install nvidia-cuda-toolkit (in non-free or multiverse)"
+  fi
+  say "  - NVIDIA's package cuda-nvcc-12-9: https://developer.nvidia.com/cuda-12-9-1-download-archive"
+  say "  - conda create -p ~/cuda-12.9 -c conda-forge cuda-nvcc=12.9, with its bin first on PATH"
+}
+
+# Succeeds if nvcc is there and works, whatever the driver; otherwise says how to get it.
+find_nvcc() {
+  have nvcc || PATH=$PATH:/usr/local/cuda/bin
+  have nvcc && nvcc_works nvcc && return
+  say "There is no nvcc that works, so this build is for the CPU alone."
+  recommend_toolkit
+  return 1
+}
+
+# archs_for_cards NVCC CARD...: for each card that it can serve, the latest target that runs there.
+archs_for_cards() {
+  local known card
+
+  known=$("$1" --list-gpu-arch | sed 's/^compute_//' | sort -n)
+  for card in "${@:2}"; do
+    awk -v card="$card" '$1 >= 50 && $1 <= card { latest = $1 } END { if (latest) print latest }' \
+      <<<"$known"
+  done
+}
+
+# Puts first on PATH the nvcc that serves most of the cards present, with code that the installed
+# driver can run, and sets archs. Otherwise fails, and says what would help.
+# shellcheck disable=SC2034 # the caller reads archs
+find_nvcc_for_cards() {
+  local answer cards driver runs=12 candidates nvcc release served best='' most=0
+
+  if ! answer=$(nvidia-smi --query-gpu=compute_cap,driver_version --format=csv,noheader 2>/dev/null) ||
+    [[ ! $answer =~ ^[0-9]+\.[0-9],\ ([0-9]+) ]] || [ "${BASH_REMATCH[1]}" -lt 525 ]; then
+    say "nvidia-smi shows no card with driver 525 or later, so this build is for the CPU alone. For a"
+    say "GTX 750 or later, install such a driver and nvidia-smi, and run this again."
     return 1
   fi
+  driver=${BASH_REMATCH[1]}
+  [ "$driver" -lt 580 ] || runs=13
+  mapfile -t cards < <(sed -n 's/^\([0-9]*\)\.\([0-9]\),.*/\1\2/p' <<<"$answer" | sort -nu)
+
+  mapfile -t candidates < <(type -aP nvcc; printf '%s\n' "${CUDA_FOLDERS:-/usr/local}"/cuda*/bin/nvcc | sort -rV)
+  for nvcc in "${candidates[@]}"; do
+    [ -x "$nvcc" ] || continue
+    release=$("$nvcc" --version | sed -n 's/.*release \([0-9]*\)\..*/\1/p')
+    if [ "${release:-0}" -gt "$runs" ]; then
+      say "Passing over $nvcc: driver $driver cannot run CUDA $release."
+      continue
+    fi
+
+    mapfile -t served < <(archs_for_cards "$nvcc" "${cards[@]}")
+    [ ${#served[@]} -gt 0 ] || say "Passing over $nvcc: CUDA $release does not support this card."
+    if [ ${#served[@]} -gt "$most" ] && nvcc_works "$nvcc"; then
+      best=$nvcc most=${#served[@]}
+      archs=$(printf '%s\n' "${served[@]}" | sort -nu | paste -sd,)
+    fi
+  done
+
+  if [ -z "$best" ]; then
+    say "No nvcc here suits this card and driver, so this build is for the CPU alone."
+    recommend_toolkit "${cards[-1]}"
+    return 1
+  fi
+  [ "$best" = "$(command -v nvcc)" ] || PATH=${best%/*}:$PATH
 }
 
 # One a line, oldest first: 75 is compute capability 7.5.
@@ -120,24 +183,17 @@ nvcc_archs() {
   nvcc --list-gpu-arch | sed 's/^compute_//' | sort -n
 }
 
-# Those of the cards present, with commas; nothing unless nvcc knows every one.
-card_archs() {
-  local cards
-
-  cards=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null) || return 0
-  cards=$(tr -d '. ' <<<"$cards" | sort -u)
-  grep -qvxFf <(nvcc_archs) <<<"$cards" || paste -sd, <<<"$cards"
-}
-
-# configure FOLDER [MESON-OPTION...]: sets the folder up, unless its options are the same as last time.
+# configure FOLDER [MESON-OPTION...]: sets the folder up, unless its options and nvcc are the same as
+# last time.
 configure() {
-  local folder=$1 again=()
+  local folder=$1 again=() choices
   shift
+  choices="$* $(type -P nvcc | xargs -rd '\n' readlink -f || true)"
 
   if [ -e "$folder/build.ninja" ]; then
-    [ "$(cat "$folder/.options" 2>/dev/null)" != "$*" ] || return 0
+    [ "$(cat "$folder/.options" 2>/dev/null)" != "$choices" ] || return 0
     again=(--reconfigure)
   fi
   meson setup "${again[@]}" "$@" "$folder" "$source_root" >&2 || return
-  printf '%s\n' "$*" >"$folder/.options"
+  printf '%s\n' "$choices" >"$folder/.options"
 }

@@ -1,5 +1,6 @@
+#include "gpu/backends/cuda/cuda-context.h"
 #include "gpu/core/backend.h"
-#include "gpu/backends/cuda/cuda-driver.h"
+#include "gpu/core/gpu.h"
 
 /* Pinning costs half a millisecond a megabyte, so pixels pass through two small buffers: the host
  * works on one while the other crosses the bus.
@@ -13,8 +14,8 @@
 /* Larger tiles are no faster, and other programs want the card too. */
 #define MAX_BUDGET ((gsize) 2 << 30)
 
-/* No kernel asks for more blocks on a multiprocessor. */
-#define MOST_BLOCKS 4
+/* A sleeping thread wakes a tenth of a millisecond late, which a shorter wait would feel. */
+#define SPIN_TIME (5 * G_TIME_SPAN_MILLISECOND)
 
 #define FIRST_LAUNCH_NANOSECONDS 20e6
 #define LAUNCH_NANOSECONDS       40e6
@@ -31,6 +32,7 @@ struct GpufQueue
   CUstream stream;
   CUevent  begun;
   CUevent  finished;
+  CUevent  alarm; /* the only one that a thread sleeps on, rather than spins */
   Stage    stages[N_STAGES];
   gdouble  waiting; /* the nanoseconds of launches that may not have ended */
 };
@@ -42,11 +44,15 @@ cuda_open (GpufRun *run, GError **error)
   gboolean   ok                 = gpuf_cuda_enter (error) &&
                 GPUF_CUDA (error, cuStreamCreate, &queue->stream, CU_STREAM_NON_BLOCKING) &&
                 GPUF_CUDA (error, cuEventCreate, &queue->begun, 0) &&
-                GPUF_CUDA (error, cuEventCreate, &queue->finished, 0);
+                GPUF_CUDA (error, cuEventCreate, &queue->finished, 0) &&
+                GPUF_CUDA (error, cuEventCreate, &queue->alarm,
+                           CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING);
 
-  run->capabilities =
-      (GpufCapabilities){ .runs_kernels    = TRUE,
-                          .resident_blocks = (gsize) gpuf_cuda.multiprocessors * MOST_BLOCKS };
+  run->capabilities = (GpufCapabilities){
+    .runs_kernels     = TRUE,
+    .has_tensor_cores = gpuf_cuda_card_has_tensor_cores (gpuf_cuda_get_card ()),
+    .resident_blocks  = gpuf_cuda_card_get_resident_blocks (gpuf_cuda_get_card ()),
+  };
 
   for (gint i = 0; i < N_STAGES && ok; i++)
     ok = GPUF_CUDA (error, cuEventCreate, &queue->stages[i].copied, 0);
@@ -75,9 +81,6 @@ cuda_close (GpufRun *run)
 {
   g_autofree GpufQueue *queue = g_steal_pointer (&run->queue);
 
-  if (! queue)
-    return;
-
   gpuf_cuda_enter (NULL);
   for (gint i = 0; i < N_STAGES; i++)
     {
@@ -86,8 +89,11 @@ cuda_close (GpufRun *run)
     }
   destroy_event (queue->begun);
   destroy_event (queue->finished);
+  destroy_event (queue->alarm);
   if (queue->stream)
     GPUF_CUDA (NULL, cuStreamDestroy, queue->stream);
+
+  gpuf_gpu_unhold ();
 }
 
 static gsize
@@ -128,6 +134,29 @@ cuda_begin (GpufRun *run)
     GPUF_CUDA (&run->error, cuEventRecord, run->queue->begun, run->queue->stream);
 }
 
+/* Waits for an event of the stream, or with NULL for all its work. It spins for so many
+ * microseconds, and then sleeps until all its work is done.
+ */
+static gboolean
+wait_for (GpufRun *run, CUevent event, gint64 spin_time)
+{
+  const GpufQueue *queue = run->queue;
+  const gint64     start = g_get_monotonic_time ();
+
+  do
+    {
+      const CUresult result =
+          event ? gpuf_cuda.cuEventQuery (event) : gpuf_cuda.cuStreamQuery (queue->stream);
+
+      if (result != CUDA_ERROR_NOT_READY)
+        return gpuf_cuda_check (result, event ? "cuEventQuery" : "cuStreamQuery", &run->error);
+    }
+  while (g_get_monotonic_time () - start < spin_time);
+
+  return GPUF_CUDA (&run->error, cuEventRecord, queue->alarm, queue->stream) &&
+         GPUF_CUDA (&run->error, cuEventSynchronize, queue->alarm);
+}
+
 /* Waits after a failure too, since the memory may still be in use. */
 static gdouble
 cuda_finish (GpufRun *run)
@@ -136,9 +165,11 @@ cuda_finish (GpufRun *run)
   gfloat           milliseconds = 0.0f;
 
   GPUF_CUDA (&run->error, cuEventRecord, queue->finished, queue->stream);
-  GPUF_CUDA (&run->error, cuStreamSynchronize, queue->stream);
-  if (! run->error)
-    GPUF_CUDA (&run->error, cuEventElapsedTime, &milliseconds, queue->begun, queue->finished);
+  if (! wait_for (run, run->error ? NULL : queue->finished, SPIN_TIME))
+    GPUF_CUDA (&run->error, cuStreamSynchronize, queue->stream);
+  if (! run->error &&
+      GPUF_CUDA (&run->error, cuEventElapsedTime, &milliseconds, queue->begun, queue->finished))
+    gpuf_cuda_note_success ();
 
   return milliseconds / 1000.0;
 }
@@ -158,7 +189,7 @@ take_stage (GpufRun *run, gint index, gsize bytes)
   Stage   *stage = &run->queue->stages[index % N_STAGES];
   gpointer pinned;
 
-  if (! GPUF_CUDA (&run->error, cuEventSynchronize, stage->copied))
+  if (! wait_for (run, stage->copied, SPIN_TIME))
     return NULL;
   if (stage->size >= bytes)
     return stage;
@@ -227,6 +258,10 @@ cuda_download (GpufRun *run, const GpufImage *image, const GpufSink *sink, const
   const gint   rows = rows_per_stage (image);
   const Stage *next = start_download (run, image, 0, rows);
 
+  /* The kernels may outlast the spin, and sleep would then last through a second band too. */
+  if (next && rows < rect->height && ! wait_for (run, next->copied, SPIN_TIME))
+    return;
+
   for (gint y = 0; next; y += rows)
     {
       const GpufRect band  = band_of (rect, y, rows);
@@ -234,7 +269,7 @@ cuda_download (GpufRun *run, const GpufImage *image, const GpufSink *sink, const
       GpufSink       part  = *sink;
 
       next = y + rows < rect->height ? start_download (run, image, y + rows, rows) : NULL;
-      if (run->error || ! GPUF_CUDA (&run->error, cuEventSynchronize, stage->copied))
+      if (run->error || ! wait_for (run, stage->copied, SPIN_TIME))
         return;
 
       if (part.pixels)
@@ -279,9 +314,11 @@ launch_in_slices (GpufRun *run, const GpufStep *step, const GpufCudaKernel *kern
                   gdouble item_nanoseconds)
 {
   /* Fewer would leave multiprocessors idle, and take no less time. */
-  const gdouble fewest = (gdouble) gpuf_cuda.multiprocessors * threads / step->item_threads;
-  gdouble       count  = FIRST_LAUNCH_NANOSECONDS / item_nanoseconds;
-  GpufSlice     slice  = { 0, 0 };
+  const gdouble fewest =
+      (gdouble) gpuf_cuda_get_card ()->multiprocessors * threads / step->item_threads;
+  gdouble   count     = FIRST_LAUNCH_NANOSECONDS / item_nanoseconds;
+  GpufSlice slice     = { 0, 0 };
+  gint64    spin_time = SPIN_TIME;
 
   while (slice.end < step->n_items)
     {
@@ -292,11 +329,11 @@ launch_in_slices (GpufRun *run, const GpufStep *step, const GpufCudaKernel *kern
       slice.first = slice.end;
       slice.end   = (guint) MIN (slice.first + count, (gdouble) step->n_items);
 
-      if (! launch (run, step, kernel, threads, slice) ||
-          ! GPUF_CUDA (&run->error, cuStreamSynchronize, run->queue->stream))
+      if (! launch (run, step, kernel, threads, slice) || ! wait_for (run, NULL, spin_time))
         return;
 
-      taken = 1000.0 * (gdouble) (g_get_monotonic_time () - start + 1);
+      taken     = 1000.0 * (gdouble) (g_get_monotonic_time () - start + 1);
+      spin_time = taken > FIRST_LAUNCH_NANOSECONDS ? 0 : SPIN_TIME;
       count *= MIN (LAUNCH_NANOSECONDS / taken, 4.0);
 
       if (! gpuf_run_advance (run, item_nanoseconds * (slice.end - slice.first)))
@@ -315,7 +352,7 @@ static void
 cuda_launch (GpufRun *run, const GpufStep *step)
 {
   const gdouble item_nanoseconds =
-      step->cost * step->item_threads / gpuf_cuda.instructions_per_nanosecond;
+      step->cost * step->item_threads / gpuf_cuda_get_card ()->instructions_per_nanosecond;
   const gdouble         nanoseconds = item_nanoseconds * (gdouble) step->n_items;
   const GpufCudaKernel *kernel;
   guint                 threads;
@@ -341,8 +378,7 @@ cuda_launch (GpufRun *run, const GpufStep *step)
   if (run->queue->waiting > FIRST_LAUNCH_NANOSECONDS)
     {
       run->queue->waiting = nanoseconds > FIRST_LAUNCH_NANOSECONDS ? 0.0 : nanoseconds;
-      if (! GPUF_CUDA (&run->error, cuStreamSynchronize, run->queue->stream) ||
-          ! gpuf_run_advance (run, 0.0))
+      if (! wait_for (run, NULL, SPIN_TIME) || ! gpuf_run_advance (run, 0.0))
         return;
     }
 
@@ -353,7 +389,7 @@ cuda_launch (GpufRun *run, const GpufStep *step)
 }
 
 const GpufBackend gpuf_cuda_backend = {
-  .start        = gpuf_gpu_start,
+  .start        = gpuf_gpu_hold,
   .open         = cuda_open,
   .close        = cuda_close,
   .get_budget   = cuda_get_budget,

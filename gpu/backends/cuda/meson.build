@@ -1,1 +1,1 @@
-parts = ['cuda-backend.c', 'cuda-driver.c']
+parts = ['cuda-backend.c', 'cuda-card.c', 'cuda-context.c', 'cuda-cures.c', 'cuda-driver.c']

@@ -2,6 +2,7 @@
 
 #include "gpu/core/method.h"
 #include "gpu/filters/adaptive-threshold/adaptive-threshold.h"
+#include "gpu/filters/adaptive-threshold/document.h"
 #include "gpu/primitives/pixels/map.h"
 #include "gpu/primitives/window/window.h"
 
@@ -18,19 +19,33 @@ typedef enum
 {
   SAUVOLA,
   NIBLACK,
-  MEAN
+  MEAN,
+  DOCUMENT
 } Method;
+
+static gboolean
+is_document (const GpufSettings *settings)
+{
+  return gpuf_integer (settings, METHOD) == DOCUMENT;
+}
+
+static gboolean
+uses_window (const GpufSettings *settings, G_GNUC_UNUSED GpufFormat format)
+{
+  return ! is_document (settings);
+}
 
 static gboolean
 uses_deviation (const GpufSettings *settings, G_GNUC_UNUSED GpufFormat format)
 {
-  return gpuf_integer (settings, METHOD) != MEAN;
+  return gpuf_integer (settings, METHOD) != MEAN && ! is_document (settings);
 }
 
 static const GpufChoice methods[] = {
   { "sauvola", N_ ("Sauvola") },
   { "niblack", N_ ("Niblack") },
   { "mean", N_ ("Mean") },
+  { "document", N_ ("Document") },
   { NULL, NULL },
 };
 
@@ -38,8 +53,8 @@ static const GpufParam params[] = {
   [METHOD] = {
     .name    = "method",
     .label   = N_ ("_Method"),
-    .tooltip = N_ ("Sauvola keeps bare paper clean; Niblack and Mean find fainter marks, and more "
-                   "specks"),
+    .tooltip = N_ ("Document needs no setting, and is best for pages; Sauvola keeps bare paper "
+                   "clean; Niblack and Mean find fainter marks, and more specks"),
     .type    = GPUF_PARAM_CHOICE,
     .choices = methods,
   },
@@ -50,6 +65,7 @@ static const GpufParam params[] = {
                    "stroke"),
     .type    = GPUF_PARAM_INT,
     .unit    = GPUF_UNIT_PIXELS,
+    .has_effect = uses_window,
     GPUF_RANGE (1, 1500, 25),
     GPUF_SLIDER (1, 200, 2),
   },
@@ -70,6 +86,7 @@ static const GpufParam params[] = {
     .type    = GPUF_PARAM_DOUBLE,
     .unit    = GPUF_UNIT_LEVELS,
     .digits  = 1,
+    .has_effect = uses_window,
     GPUF_RANGE (-255, 255, 5),
     GPUF_SLIDER (-50, 50, 1),
   },
@@ -84,7 +101,8 @@ static const GpufParam params[] = {
 static gint
 get_reach (const GpufSettings *settings)
 {
-  return gpuf_integer (settings, RADIUS);
+  return is_document (settings) ? gpuf_document_get_reach (settings)
+                                : gpuf_integer (settings, RADIUS);
 }
 
 static void
@@ -109,9 +127,15 @@ threshold_luma (GpufRun *run, const GpufTile *tile, gconstpointer data)
 }
 
 static void
+threshold_document (GpufRun *run, const GpufTile *tile, gconstpointer settings)
+{
+  gpuf_document_apply (run, settings, tile, gpuf_integer (settings, INVERT));
+}
+
+static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
-  gpuf_in_luma (run, tile, threshold_luma, settings);
+  gpuf_in_luma (run, tile, is_document (settings) ? threshold_document : threshold_luma, settings);
 }
 
 const GpufFilter gpuf_adaptive_threshold_filter = {
@@ -123,6 +147,9 @@ const GpufFilter gpuf_adaptive_threshold_filter = {
                               "square window around it, so that shadows do not turn black."),
   .alpha        = GPUF_ALPHA_OVER_WHITE,
   .is_symmetric = TRUE,
-  .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .method       = &(const GpufMethod){ .survey      = gpuf_document_survey,
+                                       .uses_survey = is_document,
+                                       .get_reach   = get_reach,
+                                       .apply       = apply },
   GPUF_OWN_PARAMS (params),
 };

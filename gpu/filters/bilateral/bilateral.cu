@@ -363,19 +363,22 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
     }
 }
 
+/* A block's pixels, with their halo. */
+template <class Pixel>
+using Stage = typename Pixel::Staged[Pixel::kRows * (GPUF_BLOCK / GPUF_WARP) + Pixel::kSpan - 1]
+                                    [GPUF_WARP + Pixel::kSpan - 1];
+
 template <class Pixel>
 static GPUF_DEVICE void
 filter_block (const GpufBilateralArgs &args, unsigned item)
 {
-  typedef typename Pixel::Staged Staged;
-
   constexpr int kRows   = Pixel::kRows;
   constexpr int kWarps  = GPUF_BLOCK / GPUF_WARP;
   constexpr int kHeight = kRows * kWarps;
   constexpr int kPitch  = GPUF_WARP + Pixel::kSpan - 1;
   constexpr int kSums   = Pixel::kColors + 1;
 
-  __shared__ __align__ (16) Staged staged[kHeight + Pixel::kSpan - 1][kPitch];
+  __shared__ __align__ (16) Stage<Pixel> staged;
 
   const GpufTile &tile = args.tile;
 
@@ -450,11 +453,13 @@ filter_block (const GpufBilateralArgs &args, unsigned item)
       Pixel::store (tile.dst, left + lane, y + i, totals[i], get_original (i));
 }
 
+#define KERNEL(name, ...)                                                                          \
+  GPUF_KERNEL (name, GpufBilateralArgs, GPUF_BLOCK,                                                \
+               gpuf_blocks_that_fit (2, sizeof (Stage<__VA_ARGS__>)), filter_block<__VA_ARGS__>)
+
 #define KERNELS(distance, manhattan, channels)                                                     \
-  GPUF_KERNEL (distance##_U8_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                         \
-               filter_block<Bytes<channels, manhattan>>)                                           \
-  GPUF_KERNEL (distance##_FLOAT_##channels, GpufBilateralArgs, GPUF_BLOCK, 2,                      \
-               filter_block<Floats<channels, manhattan>>)
+  KERNEL (distance##_U8_##channels, Bytes<channels, manhattan>)                                    \
+  KERNEL (distance##_FLOAT_##channels, Floats<channels, manhattan>)
 
 KERNELS (euclidean, false, 1)
 KERNELS (euclidean, false, 2)
@@ -463,5 +468,5 @@ KERNELS (euclidean, false, 4)
 KERNELS (manhattan, true, 3)
 KERNELS (manhattan, true, 4)
 
-GPUF_KERNEL (folded_U8_3, GpufBilateralArgs, GPUF_BLOCK, 2, filter_block<Bytes<3, false, true>>)
-GPUF_KERNEL (folded_U8_4, GpufBilateralArgs, GPUF_BLOCK, 2, filter_block<Bytes<4, false, true>>)
+KERNEL (folded_U8_3, Bytes<3, false, true>)
+KERNEL (folded_U8_4, Bytes<4, false, true>)

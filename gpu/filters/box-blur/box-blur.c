@@ -45,6 +45,7 @@ const GpufFilter gpuf_box_blur_filter = {
                               "A large radius takes little longer than a small one."),
   .alpha        = GPUF_ALPHA_BLUR,
   .is_symmetric = TRUE,
+  .mixes_colors = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

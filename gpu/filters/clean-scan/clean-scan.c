@@ -1,15 +1,28 @@
 #include <glib/gi18n-lib.h>
 
-#include "gpu/core/cpu.h"
-#include "gpu/filters/clean-scan/clean-scan.h"
 #include "gpu/core/method.h"
-#include "gpu/filters/clean-scan/closing.h"
+#include "gpu/filters/clean-scan/clean-scan.h"
 
-#define MAX_RADIUS 1500
+/* These are tones. Anything darker than this, with nothing written on it, is no page. */
+#define DARKEST_BARE_PAPER 0.2
 
-/* Wider than a headline's strokes or a highlighter's, and narrower than the shadow of a finger. */
-#define RADII_TO_A_SIDE     20.0
-#define LEAST_PICKED_RADIUS 16
+#define LEAST_LIGHT (3.0 / 255.0)
+
+/* Light is dim below this, or below that share of the paper's. */
+#define DIM_LIGHT (48.0 / 255.0)
+#define DIM_SHARE 0.4
+
+/* Print that is greyer than this is darkened to it, but by no more than the other. */
+#define DARK_INK       0.12
+#define MOST_DARKENING 0.45
+
+/* The survey's findings. Zeros suit a page of which nothing is known. */
+enum
+{
+  IS_NO_PAGE,
+  DARKENING,
+  PAPER
+};
 
 enum
 {
@@ -27,8 +40,8 @@ static const GpufParam params[] = {
                    "if shadows remain; 0 picks it from the size of the layer"),
     .type    = GPUF_PARAM_INT,
     .unit    = GPUF_UNIT_PIXELS,
-    GPUF_RANGE (0, MAX_RADIUS, 0),
-    GPUF_SLIDER (0, MAX_RADIUS, 2),
+    GPUF_RANGE (0, GPUF_PAPER_MAX_RADIUS, 0),
+    GPUF_SLIDER (0, GPUF_PAPER_MAX_RADIUS, 2),
   },
   [WHITE_POINT] = {
     .name    = "white-point",
@@ -61,104 +74,70 @@ static const GpufParam params[] = {
 static void
 fit (GpufSettings *settings, gint width, gint height)
 {
-  const gdouble radius = ceil (sqrt ((gdouble) width * height) / RADII_TO_A_SIDE);
-
   if (gpuf_integer (settings, RADIUS) == 0)
-    settings->values[RADIUS].number = CLAMP (radius, LEAST_PICKED_RADIUS, MAX_RADIUS);
+    settings->values[RADIUS].number = gpuf_paper_pick_radius (width, height);
+
+  /* An endless pattern cannot be surveyed, and the bare paper serves without that. */
+  if (MAX (width, height) > GPUF_ENDLESS_SIDE)
+    settings->findings.are_known = TRUE;
+}
+
+static gboolean
+is_linear (const GpufSettings *settings)
+{
+  return gpuf_settings_get_encoding (settings) == GPUF_ENCODING_LINEAR;
+}
+
+static void
+survey (const GpufSettings *settings, const GpufSurvey *layer, GpufFindings *findings)
+{
+  const GpufPage page = gpuf_page_survey (layer, is_linear (settings), GPUF_FILLS_ALL, findings);
+
+  findings->numbers[IS_NO_PAGE] =
+      page.is_light_on_dark || (! page.has_marks && page.paper < DARKEST_BARE_PAPER);
+  findings->numbers[DARKENING] = CLAMP (page.ink - DARK_INK, 0.0, MOST_DARKENING);
+  findings->numbers[PAPER]     = page.paper;
 }
 
 static gint
 get_reach (const GpufSettings *settings)
 {
-  return gpuf_integer (settings, RADIUS) + GPUF_CLEAN_SCAN_OPENING_REACH;
+  return gpuf_integer (settings, RADIUS) + GPUF_PAPER_OPENING_REACH;
 }
 
-static void
-open_colors (GpufRun *run, const GpufCleanScanOpenArgs *args)
+static gfloat
+encode (const GpufSettings *settings, gdouble tone)
 {
-  const GpufImage *dst = &args->tile.dst;
-
-  const GpufStep step = {
-    .module = "clean-scan",
-    .kernel = "open",
-    .format = args->tile.src.format,
-    GPUF_ARGS (gpuf_clean_scan_open_cpu, args),
-    .n_items = (gsize) gpuf_div_up (dst->width, GPUF_CLEAN_SCAN_SQUARE) *
-               (gsize) gpuf_div_up (dst->height, GPUF_CLEAN_SCAN_SQUARE),
-    .item_threads = GPUF_BLOCK,
-    .cost         = 1500.0,
-  };
-
-  gpuf_run_launch (run, &step);
-}
-
-static void
-find_paper (GpufRun *run, const GpufTile *tile, gint radius, GpufImage *paper)
-{
-  const GpufClosing closing = gpuf_closing (run, tile, radius);
-  const GpufImage  *last    = &closing.out;
-  const gint        count   = gpuf_clean_scan_count_words (tile->src.format);
-
-  for (gint i = 0; i < count; i++)
-    {
-      const GpufCleanScanOpenArgs args = {
-        .tile        = gpuf_tile_with_target (tile, &closing.in, &closing.needed),
-        .first_color = i * last->format.channels,
-      };
-
-      paper[i] =
-          i == count - 1 ? *last : gpuf_run_image (run, last->width, last->height, last->format);
-      open_colors (run, &args);
-      gpuf_close (run, &closing, &paper[i]);
-    }
-}
-
-static void
-divide (GpufRun *run, const GpufCleanScanArgs *args)
-{
-  const GpufImage *dst = &args->tile.dst;
-
-  const GpufStep step = {
-    .module = "clean-scan",
-    .kernel = "divide",
-    .format = dst->format,
-    GPUF_ARGS (gpuf_clean_scan_divide_cpu, args),
-    .n_items      = (gsize) gpuf_div_up (dst->width, 4) * (gsize) dst->height,
-    .item_threads = 1,
-    .cost         = 150.0 * dst->format.channels,
-  };
-
-  gpuf_run_launch (run, &step);
-}
-
-/* The bounds are fractions of a unit, as the eye sees them. */
-static GpufRamp
-make_ramp (const GpufSettings *settings, gdouble from, gdouble to, gdouble unit)
-{
-  const gdouble gamma = gpuf_settings_get_encoding (settings) == GPUF_ENCODING_LINEAR ? 2.2 : 1.0;
-  const gdouble low = unit * pow (from, gamma), high = unit * pow (to, gamma);
-
-  return (GpufRamp){ (gfloat) low, (gfloat) high, (gfloat) (1.0 / (high - low)) };
+  return is_linear (settings) ? gpuf_tone_to_light ((gfloat) tone) : (gfloat) tone;
 }
 
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
-  const gdouble unit  = gpuf_white (tile->src.format.type);
-  const gdouble white = gpuf_number (settings, WHITE_POINT);
-  const gdouble black = MIN (gpuf_number (settings, BLACK_POINT), white - 1.0);
+  const gdouble *found = settings->findings.numbers;
+  const gdouble  white = gpuf_number (settings, WHITE_POINT) / 255.0;
+  const gdouble  black = MIN (gpuf_number (settings, BLACK_POINT) / 255.0, white - 1.0 / 255.0);
 
   GpufCleanScanArgs args = {
-    .tile       = *tile,
-    .brightness = make_ramp (settings, 40.0 / 255.0, 64.0 / 255.0, unit),
-    .paleness   = make_ramp (settings, 0.2, 0.4, 1.0),
-    .black      = (gfloat) (black * unit / 255.0),
-    .stretch    = (gfloat) (255.0 / (white - black)),
-    .keep_color = gpuf_integer (settings, KEEP_COLOR),
+    .plain       = gpuf_plain (&tile->dst, 200),
+    .tile        = *tile,
+    .is_page     = found[IS_NO_PAGE] == 0.0,
+    .keep_color  = gpuf_integer (settings, KEEP_COLOR),
+    .least_light = encode (settings, LEAST_LIGHT),
+    .dim_light   = encode (settings, fmax (DIM_LIGHT, DIM_SHARE * found[PAPER])),
+    .white       = (gfloat) white,
+    .black       = (gfloat) black,
+    .ink_black   = (gfloat) fmax (black, fmin (encode (settings, found[DARKENING]), white / 2.0)),
   };
 
-  find_paper (run, tile, gpuf_integer (settings, RADIUS), args.paper);
-  divide (run, &args);
+  if (args.is_page)
+    {
+      args.paper = gpuf_paper_find (run, tile, gpuf_integer (settings, RADIUS));
+      args.light = gpuf_page_fetch_light (run, &settings->findings, is_linear (settings));
+    }
+
+  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("clean-scan", "divide",
+                                                            gpuf_clean_scan_divide_cpu, &args) });
 }
 
 const GpufFilter gpuf_clean_scan_filter = {
@@ -169,6 +148,7 @@ const GpufFilter gpuf_clean_scan_filter = {
   .help       = N_ ("Estimates the bare paper and divides by it, so that paper turns white, pencil "
                           "stays gray and colored ink keeps its color."),
   .alpha      = GPUF_ALPHA_WEIGHT,
-  .method     = &(const GpufMethod){ .fit = fit, .get_reach = get_reach, .apply = apply },
+  .method =
+      &(const GpufMethod){ .fit = fit, .survey = survey, .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

@@ -1,8 +1,1 @@
-parts = [
-  'clean-scan-cpu.c',
-  'clean-scan.c',
-  'clean-scan.cu',
-  'closing-cpu.c',
-  'closing.c',
-  'closing.cu',
-]
+parts = ['clean-scan-cpu.c', 'clean-scan.c', 'clean-scan.cu']

@@ -119,8 +119,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
 const GpufFilter gpuf_denoise_filter = {
   .name       = "denoise",
-  .title      = N_ ("Denoise"),
-  .menu_label = N_ ("_Denoise..."),
+  .title      = N_ ("Non-Local Means"),
+  .menu_label = N_ ("N_on-Local Means..."),
   .blurb      = N_ ("Remove noise and grain, and keep detail"),
   .help  = N_ ("Replaces each pixel with a mean of nearby ones whose surroundings look like its "
                 "own (non-local means)."),

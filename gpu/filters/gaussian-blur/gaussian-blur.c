@@ -42,6 +42,7 @@ const GpufFilter gpuf_gaussian_blur_filter = {
                 "for more. A large size takes little longer than a small one."),
   .alpha = GPUF_ALPHA_BLUR,
   .is_symmetric = TRUE,
+  .mixes_colors = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
   GPUF_OWN_PARAMS (params),
 };

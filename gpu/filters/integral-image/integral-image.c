@@ -166,9 +166,14 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
       n_tiles = 0;
 
   for (gint i = 0; i < GPUF_N_TABLES; i++)
+    if (n_tiles > 0 && files[i] && ! gpuf_npy_table_publish (files[i], error))
+      n_tiles = 0;
+
+  /* Nor does one stay if the other could not replace its file. */
+  for (gint i = 0; i < GPUF_N_TABLES; i++)
     {
-      if (n_tiles > 0 && files[i] && ! gpuf_npy_table_publish (files[i], error))
-        n_tiles = 0;
+      if (n_tiles == 0 && files[i])
+        gpuf_npy_table_withdraw (files[i]);
       g_clear_pointer (&files[i], gpuf_npy_table_free);
     }
 

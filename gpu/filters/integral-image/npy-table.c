@@ -8,6 +8,11 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#ifdef G_OS_WIN32
+#include <io.h>
+#include <windows.h>
+#endif
+
 #include "gpu/filters/integral-image/npy-table.h"
 
 #ifndef O_BINARY
@@ -22,6 +27,9 @@ struct GpufNpyTable
 {
   gchar   *path;
   gchar   *temporary; /* NULL while the file has no name */
+  gchar   *doomed;    /* on Windows, its name until then */
+  gchar   *old;       /* where what it has replaced waits, in case it is withdrawn */
+  gboolean is_published;
   FILE    *file;
   gboolean replaces;
   gsize    pixel_size;
@@ -38,6 +46,33 @@ fail (const GpufNpyTable *table, gint code, GError **error)
                _ ("Cannot write “%s”: %s. Choose another name or folder, or free some space."),
                name, g_strerror (code));
   return FALSE;
+}
+
+static gboolean
+fail_to_replace (const GpufNpyTable *table, gint code, GError **error)
+{
+#ifdef G_OS_WIN32
+  if (code == EACCES)
+    {
+      g_set_error (
+          error, GPUF_ERROR, GPUF_ERROR_FILE,
+          _ ("%s is read-only, or open in another program. Close it there, and try again."),
+          table->path);
+      return FALSE;
+    }
+#endif
+
+  return fail (table, code, error);
+}
+
+static gchar *
+invent_name (const GpufNpyTable *table)
+{
+  g_autofree gchar *folder = g_path_get_dirname (table->path);
+  g_autofree gchar *name =
+      g_strdup_printf (TEMPORARY_PREFIX "%08x%08x", g_random_int (), g_random_int ());
+
+  return g_build_filename (folder, name, NULL);
 }
 
 /* Renaming over a link would replace the link, and not the file that it leads to. */
@@ -65,8 +100,10 @@ follow_links (const gchar *path)
 
 /* GIMP's Cancel kills the plug-in. A file without a name then vanishes by itself. */
 static gint
-open_unnamed (const gchar *folder, gint mode)
+open_unnamed (GpufNpyTable *table, gint mode)
 {
+  g_autofree gchar *folder = g_path_get_dirname (table->path);
+
   return g_file_test ("/proc/self/fd", G_FILE_TEST_IS_DIR)
              ? g_open (folder, O_TMPFILE | O_WRONLY, mode)
              : -1;
@@ -75,9 +112,7 @@ open_unnamed (const gchar *folder, gint mode)
 static gboolean
 give_name (GpufNpyTable *table, GError **error)
 {
-  g_autofree gchar *folder = g_path_get_dirname (table->path);
-  g_autofree gchar *unique = g_uuid_string_random ();
-  g_autofree gchar *name   = g_strconcat (folder, G_DIR_SEPARATOR_S TEMPORARY_PREFIX, unique, NULL);
+  g_autofree gchar *name    = invent_name (table);
   g_autofree gchar *unnamed = g_strdup_printf ("/proc/self/fd/%d", fileno (table->file));
 
   if (linkat (AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0)
@@ -87,10 +122,51 @@ give_name (GpufNpyTable *table, GError **error)
   return TRUE;
 }
 
+#elif defined G_OS_WIN32
+
+static gboolean
+set_doomed (HANDLE file, gboolean is_doomed)
+{
+  FILE_DISPOSITION_INFO disposition = { (BOOLEAN) is_doomed };
+
+  return SetFileInformationByHandle (file, FileDispositionInfo, &disposition, sizeof disposition);
+}
+
+/* Here it has a name, but is marked to go when it is closed, as it is if the plug-in is killed. */
+static gint
+open_unnamed (GpufNpyTable *table, G_GNUC_UNUSED gint mode)
+{
+  g_autofree gchar     *name = invent_name (table);
+  g_autofree gunichar2 *wide = g_utf8_to_utf16 (name, -1, NULL, NULL, NULL);
+  const HANDLE file = wide ? CreateFileW (wide, GENERIC_WRITE | DELETE, FILE_SHARE_DELETE, NULL,
+                                          CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL)
+                           : INVALID_HANDLE_VALUE;
+
+  if (file == INVALID_HANDLE_VALUE)
+    return -1;
+
+  if (set_doomed (file, TRUE))
+    table->doomed = g_steal_pointer (&name);
+  else
+    table->temporary = g_steal_pointer (&name);
+
+  return _open_osfhandle ((gintptr) file, O_WRONLY | O_NOINHERIT);
+}
+
+static gboolean
+give_name (GpufNpyTable *table, GError **error)
+{
+  if (! set_doomed ((HANDLE) _get_osfhandle (fileno (table->file)), FALSE))
+    return fail (table, EACCES, error);
+
+  table->temporary = g_steal_pointer (&table->doomed);
+  return TRUE;
+}
+
 #else
 
-#define open_unnamed(folder, mode) (-1)
-#define give_name(table, error)    FALSE
+#define open_unnamed(table, mode) (-1)
+#define give_name(table, error)   FALSE
 
 #endif
 
@@ -111,7 +187,7 @@ create (GpufNpyTable *table, GError **error)
     return fail (table, errno, error);
 
   mode       = table->replaces ? (gint) old.st_mode & 0777 : 0666;
-  descriptor = open_unnamed (folder, mode);
+  descriptor = open_unnamed (table, mode);
   if (descriptor < 0)
     {
       table->temporary = g_build_filename (folder, TEMPORARY_PREFIX "XXXXXX", NULL);
@@ -171,7 +247,11 @@ gpuf_npy_table_free (GpufNpyTable *table)
     (void) fclose (table->file);
   if (table->temporary)
     g_unlink (table->temporary);
+  if (table->old)
+    g_unlink (table->old);
 
+  g_free (table->doomed);
+  g_free (table->old);
   g_free (table->temporary);
   g_free (table->path);
   g_free (table->row);
@@ -185,6 +265,11 @@ identify (const GpufNpyTable *table)
   g_autofree gchar *name = g_path_get_basename (table->path);
   g_autofree gchar *path = g_path_get_dirname (table->path);
   GStatBuf          folder;
+
+#ifdef G_OS_WIN32
+  /* It gives no such name, and ignores case. */
+  return g_utf8_strup (table->path, -1);
+#endif
 
   if (g_stat (path, &folder) != 0 || folder.st_ino == 0)
     return g_strdup (table->path);
@@ -239,9 +324,34 @@ gpuf_npy_table_close (GpufNpyTable *table, GError **error)
 gboolean
 gpuf_npy_table_publish (GpufNpyTable *table, GError **error)
 {
+  g_autofree gchar *old = table->replaces ? invent_name (table) : NULL;
+
+  if (old && g_rename (table->path, old) == 0)
+    table->old = g_steal_pointer (&old);
+  else if (old && errno != ENOENT)
+    return fail_to_replace (table, errno, error);
+
   if (g_rename (table->temporary, table->path) != 0)
-    return fail (table, errno, error);
+    {
+      fail (table, errno, error);
+      gpuf_npy_table_withdraw (table);
+      return FALSE;
+    }
 
   g_clear_pointer (&table->temporary, g_free);
+  table->is_published = TRUE;
   return TRUE;
+}
+
+/* If even this fails, the old file is at least not deleted. */
+void
+gpuf_npy_table_withdraw (GpufNpyTable *table)
+{
+  if (table->old)
+    g_rename (table->old, table->path);
+  else if (table->is_published)
+    g_unlink (table->path);
+
+  g_clear_pointer (&table->old, g_free);
+  table->is_published = FALSE;
 }

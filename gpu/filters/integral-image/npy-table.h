@@ -22,3 +22,6 @@ const guint8 *gpuf_npy_table_get_last_row (const GpufNpyTable *table);
 
 gboolean gpuf_npy_table_close (GpufNpyTable *table, GError **error);
 gboolean gpuf_npy_table_publish (GpufNpyTable *table, GError **error);
+
+/* Undoes that, for when another table could not follow. */
+void gpuf_npy_table_withdraw (GpufNpyTable *table);

@@ -49,5 +49,7 @@ WINDOW (square, 3, true, 49)
 WINDOW (square, 4, true, 81)
 
 GPUF_KERNEL (masks, GpufMedianPlanesArgs, GPUF_WARP, 2, select_masked)
-GPUF_KERNEL (sort, GpufMedianPatchArgs, GPUF_BLOCK, 4, sort_patch)
-GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, 4, slide_strip)
+GPUF_KERNEL (sort, GpufMedianPatchArgs, GPUF_BLOCK, gpuf_blocks_that_fit (4, sizeof (SortMemory)),
+             sort_patch)
+GPUF_KERNEL (slide, GpufMedianPatchArgs, GPUF_BLOCK, gpuf_blocks_that_fit (4, sizeof (Histograms)),
+             slide_strip)

@@ -58,6 +58,16 @@ gpuf_blur_shades (GpufRun *run, const GpufTile *tile, gdouble sigma, gint reach)
   return gpuf_tile_with_source (tile, &blurred, &needed);
 }
 
+void
+gpuf_blur_plane (GpufRun *run, const GpufImage *from, const GpufImage *to, gdouble sigma,
+                 GpufBorder border)
+{
+  GpufGaussianArgs args = { .tile   = { .src = *from, .dst = *to, .border = border },
+                            .shades = TRUE };
+
+  convolve (run, &args, sigma);
+}
+
 gint
 gpuf_gaussian_blur_get_reach (gdouble sigma)
 {

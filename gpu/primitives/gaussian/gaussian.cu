@@ -46,9 +46,10 @@ blur_pixels (const GpufGaussianArgs &args, unsigned item)
 }
 
 #define BLUR(type, channels)                                                                       \
-  GPUF_KERNEL (shades_##type##_##channels, GpufGaussianArgs, GPUF_BLOCK, 3,                        \
+  GPUF_KERNEL (shades_##type##_##channels, GpufGaussianArgs, GPUF_BLOCK,                           \
+               gpuf_convolve_blocks (channels < 3 ? 1 : 3),                                        \
                blur_shades<GPUF_TYPE_##type, channels>)                                            \
-  GPUF_KERNEL (pixels_##type##_##channels, GpufGaussianArgs, GPUF_BLOCK, 3,                        \
-               blur_pixels<GPUF_TYPE_##type, channels>)
+  GPUF_KERNEL (pixels_##type##_##channels, GpufGaussianArgs, GPUF_BLOCK,                           \
+               gpuf_convolve_blocks (channels), blur_pixels<GPUF_TYPE_##type, channels>)
 
 GPUF_EACH_FORMAT (BLUR)

@@ -12,6 +12,10 @@ gint gpuf_gaussian_get_radius (gdouble sigma);
  */
 GpufTile gpuf_blur_shades (GpufRun *run, const GpufTile *tile, gdouble sigma, gint reach);
 
+/* Between two images of one size, and one float for each pixel. Sigma is at most 10. */
+void gpuf_blur_plane (GpufRun *run, const GpufImage *from, const GpufImage *to, gdouble sigma,
+                      GpufBorder border);
+
 /* Premultiplied, from src to dst, for a sigma of up to 500. */
 void gpuf_gaussian_blur (GpufRun *run, const GpufTile *tile, gdouble sigma, GpufSharpen sharpen);
 gint gpuf_gaussian_blur_get_reach (gdouble sigma);

@@ -128,11 +128,14 @@ apply (const GpufCellsArgs &args, unsigned item)
       });
 }
 
-#define KERNELS(pass, guided_blocks)                                                               \
-  GPUF_KERNEL (pass, GpufCellsArgs, GPUF_BLOCK, 4, pass<false>)                                    \
-  GPUF_KERNEL (pass##_guided, GpufCellsArgs, GPUF_BLOCK, guided_blocks, pass<true>)
+#define KERNELS(pass, Kind, guided_blocks)                                                         \
+  GPUF_KERNEL (pass, GpufCellsArgs, GPUF_BLOCK,                                                    \
+               gpuf_blocks_that_fit (4, sizeof (GpufSlideResults<Kind<false>>)), pass<false>)      \
+  GPUF_KERNEL (pass##_guided, GpufCellsArgs, GPUF_BLOCK,                                           \
+               gpuf_blocks_that_fit (guided_blocks, sizeof (GpufSlideResults<Kind<true>>)),        \
+               pass<true>)
 
-KERNELS (split, 3)
-KERNELS (fit, 2)
-KERNELS (blend, 3)
-KERNELS (apply, 3)
+KERNELS (split, Moments, 3)
+KERNELS (fit, Moments, 2)
+KERNELS (blend, Lines, 3)
+KERNELS (apply, Lines, 3)

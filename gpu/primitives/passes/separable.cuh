@@ -175,3 +175,14 @@ gpuf_convolve (const GpufTile &tile, int radius, unsigned item, Convert convert,
     if (top + i < tile.dst.height)
       store (x, top + i, sums[i]);
 }
+
+/* The `blocks` of a kernel that calls gpuf_convolve() with so many values. */
+static constexpr int
+gpuf_convolve_blocks (int values)
+{
+  const size_t columns = sizeof (float) * values * GPUF_SEPARABLE_ROWS * GPUF_BLOCK;
+  const size_t rows =
+      sizeof (uint8_t *) * (GPUF_SEPARABLE_ROWS + 2 * GPUF_SEPARABLE_MAX_RADIUS + 2);
+
+  return gpuf_blocks_that_fit (3, columns + rows);
+}

@@ -105,13 +105,14 @@ gpuf_float_luma (int channels, const uint32_t *pixel)
 {
   float luma = gpuf_bits_float (pixel[0]);
 
-  /* Around green, so that grey stays exactly grey. */
+  /* Around green, so that grey stays exactly grey. Infinity less itself would be NaN. */
   if (channels >= 3)
     {
       const float green = gpuf_bits_float (pixel[1]);
+      const float pivot = fabsf (green) < INFINITY ? green : 0.0f;
 
-      luma = green + (0.299f * luma - 0.299f * green) +
-             (0.114f * gpuf_bits_float (pixel[2]) - 0.114f * green);
+      luma = green + (0.299f * luma - 0.299f * pivot) +
+             (0.114f * gpuf_bits_float (pixel[2]) - 0.114f * pivot);
     }
   if (gpuf_has_alpha (channels))
     luma = gpuf_over_white (luma, gpuf_bits_float (pixel[channels - 1]));

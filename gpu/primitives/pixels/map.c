@@ -85,6 +85,21 @@ gpuf_in_working_type (GpufRun *run, const GpufTile *tile, gboolean keep_colors, 
   map_into (run, GPUF_MAP_NARROW, &wide.dst, tile, keep_colors);
 }
 
+GpufTile
+gpuf_tile_with_guide (GpufRun *run, const GpufTile *tile, const GpufGuide *guide)
+{
+  GpufTile guided = *tile;
+
+  if (guide)
+    {
+      const GpufImage fetched = gpuf_tile_fetch_guide (run, tile, guide);
+
+      guided.src = gpuf_widen (run, &fetched);
+    }
+
+  return guided;
+}
+
 GpufImage
 gpuf_get_gray_target (GpufRun *run, const GpufTile *tile)
 {

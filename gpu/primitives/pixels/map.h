@@ -15,6 +15,9 @@ GpufImage gpuf_widen (GpufRun *run, const GpufImage *image);
 void gpuf_in_working_type (GpufRun *run, const GpufTile *tile, gboolean keep_colors,
                            GpufTileFunc func, gconstpointer data);
 
+/* The same tile, reading from the guide in a type that filters take; or, without one, as it is. */
+GpufTile gpuf_tile_with_guide (GpufRun *run, const GpufTile *tile, const GpufGuide *guide);
+
 /* Over white. */
 GpufImage gpuf_get_luma (GpufRun *run, const GpufImage *image);
 

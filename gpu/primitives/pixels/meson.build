@@ -1,1 +1,1 @@
-parts = ['map-cpu.c', 'map.c', 'map.cu', 'rows-cpu.c', 'shape.c']
+parts = ['map-cpu.c', 'map.c', 'map.cu', 'patch.c', 'rows-cpu.c', 'shape.c']

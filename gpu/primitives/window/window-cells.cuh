@@ -98,7 +98,11 @@ using WindowKind =
                         WindowSums<GPUF_WINDOW_VALUES (kMoments, kChannels)>>::Type;
 
 /* As many blocks on a multiprocessor as leave each thread enough registers. */
+template <class Kind>
+constexpr int kWindowSlideBlocks = gpuf_blocks_that_fit (Kind::kFields <= 3   ? 4
+                                                         : Kind::kFields == 4 ? 3
+                                                                              : 2,
+                                                         sizeof (GpufSlideResults<Kind>));
+
 #define WINDOW_SLIDE_BLOCKS(channels, moments, variances)                                          \
-  (WindowKind<channels, moments, variances>::kFields <= 3   ? 4                                    \
-   : WindowKind<channels, moments, variances>::kFields == 4 ? 3                                    \
-                                                            : 2)
+  (kWindowSlideBlocks<WindowKind<channels, moments, variances>>)

@@ -284,4 +284,5 @@ window_floats (const WindowArgs &args, unsigned item)
                window_local<GPUF_TYPE_##type, channels>)
 
 #define WINDOW_DIRECT_KERNEL(type, channels)                                                       \
-  GPUF_KERNEL (direct_##type##_##channels, WindowArgs, GPUF_BLOCK, 3, window_direct<channels>)
+  GPUF_KERNEL (direct_##type##_##channels, WindowArgs, GPUF_BLOCK,                                 \
+               gpuf_convolve_blocks (channels), window_direct<channels>)

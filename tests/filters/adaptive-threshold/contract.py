@@ -3,7 +3,7 @@
 from arguments import COMMON
 
 ARGUMENTS = {
-    "method": ["sauvola", "niblack", "mean"],
+    "method": ["sauvola", "niblack", "mean", "document"],
     "radius": (1, 1500, 25),
     "k": (-1.0, 1.0, 0.2),
     "offset": (-255.0, 255.0, 5.0),

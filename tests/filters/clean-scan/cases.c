@@ -25,8 +25,8 @@ static const Mark marks[] = {
     { 255, 250, 110 },
     { 250, 245, 100 },
     { 255, 255, 135 } },                                                      /* highlighter */
-  { { 10, 110, 36, 36 }, { 30, 30, 30 }, { 15, 15, 15 }, { 40, 40, 40 } },    /* black block */
-  { { 54, 110, 36, 36 }, { 200, 30, 30 }, { 165, 15, 15 }, { 200, 40, 40 } }, /* red block */
+  { { 10, 110, 36, 36 }, { 30, 30, 30 }, { 25, 25, 25 }, { 40, 40, 40 } },    /* black block */
+  { { 54, 110, 36, 36 }, { 200, 30, 30 }, { 205, 25, 25 }, { 225, 40, 40 } }, /* red block */
   { { 0, 0, PAGE_WIDTH, PAGE_HEIGHT }, { 255, 255, 255 }, { 255, 255, 255 }, { 255, 255, 255 } },
 };
 
@@ -80,6 +80,11 @@ test_page (const Fixture *fixture)
     {
       g_autoptr (Layer) page   = new_page (types[t]);
       g_autoptr (Layer) result = fixture_filter (fixture, page, "clean-scan");
+      Run tiled                = { .settings = fixture_settings (fixture, "clean-scan"),
+                                   .source   = page,
+                                   .budget   = TINY_BUDGET };
+
+      run_expecting_same (&tiled, result);
 
       for (gint i = 0; i < PAGE_WIDTH * PAGE_HEIGHT * 3 && ! g_test_failed (); i++)
         {
@@ -126,7 +131,7 @@ test_points (const Fixture *fixture)
     gdouble      wanted[3];
   } cases[] = {
     { "radius=0", 204, { 203, 81, 41 } },
-    { "white-point=200 black-point=50", 204, { 234, 43, 0 } },
+    { "white-point=200 black-point=51", 204, { 234, 41, 0 } },
     { "white-point=70 black-point=200", 204, { 255, 255, 0 } },
     { "keep-color=0", 204, { 113, 113, 113 } },
     { "white-point=255", 40, { 150, 60, 30 } },
@@ -157,8 +162,8 @@ test_picked_radius (void)
   const GpufSettings fitted  = gpuf_settings_fit (&picking, 6000, 4000);
 
   g_assert_true (gpuf_settings_equal (&fitted, &given));
-  g_assert_cmpint (gpuf_settings_get_reach (&given, 1, 1), ==, 247);
-  g_assert_cmpint (gpuf_settings_get_reach (&picking, 1, 1), ==, 18);
+  g_assert_cmpint (gpuf_settings_get_reach (&given, 1, 1), ==, GPUF_REACH_WHOLE_LAYER);
+  g_assert_cmpint (gpuf_settings_get_reach (&given, G_MAXINT, 1), ==, 247);
   g_assert_cmpint (gpuf_settings_get_reach (&picking, G_MAXINT, G_MAXINT), ==, 1502);
 }
 

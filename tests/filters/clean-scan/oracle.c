@@ -1,6 +1,6 @@
-/* The page divided by its bare paper, as the manual defines that. */
+/* The page divided by its light, as the manual defines that. */
 
-#include "tests/oracle/oracle-filter.h"
+#include "tests/oracle/oracle-page.h"
 
 /* How near a half an 8-bit value must be for either rounding to be right. Quotients of small
  * integers often lie exactly on one, and the stretch magnifies their error.
@@ -15,209 +15,127 @@ static const OracleParam params[] = {
   { 0 },
 };
 
-/* The lines of a plane, along one axis. */
+/* With white as 1. */
 typedef struct
 {
-  gdouble   *plane;
-  GpufBorder border;
-  gint       radius;
-  gint       length;
-  gsize      cell_step;
-  gsize      line_step;
-} Lines;
-
-/* Each cell becomes the greatest, times -1, of the window that it starts; the last few are spoiled.
- * Done twice, that is a closing. Windows grow by joining two shorter ones.
- */
-static void
-take_negated_maxima (gdouble *cells, gint count, gint window)
-{
-  for (gint covered = 1; covered < window;)
-    {
-      const gint step = MIN (covered, window - covered);
-
-      for (gint i = 0; i + step < count; i++)
-        cells[i] = MAX (cells[i], cells[i + step]);
-      covered += step;
-    }
-
-  for (gint i = 0; i < count; i++)
-    cells[i] = -cells[i];
-}
-
-static void
-close_line (gint line, gpointer data)
-{
-  const Lines        *lines  = data;
-  const gint          count  = lines->length + 2 * lines->radius;
-  gdouble            *cells  = lines->plane + line * lines->line_step;
-  g_autofree gdouble *padded = g_new0 (gdouble, count);
-
-  for (gint i = 0; i < count; i++)
-    padded[i] =
-        cells[oracle_border (lines->border, i - lines->radius, lines->length) * lines->cell_step];
-
-  take_negated_maxima (padded, count, lines->radius + 1);
-  take_negated_maxima (padded, count - lines->radius, lines->radius + 1);
-
-  for (gint i = 0; i < lines->length; i++)
-    cells[i * lines->cell_step] = padded[i];
-}
-
-/* The brightest of the 3×3 squares that hold the pixel, each as dark as its darkest. */
-static gdouble
-open_pixel (const gdouble *middle, gssize pitch)
-{
-  gdouble brightest = 0.0;
-
-  for (gint square = 0; square < 9; square++)
-    {
-      const gdouble *corner  = middle - square / 3 * pitch - square % 3;
-      gdouble        darkest = INFINITY;
-
-      for (gint y = 0; y < 3; y++)
-        for (gint x = 0; x < 3; x++)
-          darkest = MIN (darkest, corner[y * pitch + x]);
-      brightest = MAX (brightest, darkest);
-    }
-
-  return brightest;
-}
-
-static gdouble *
-find_paper (const OracleResult *result, gint color, gint radius)
-{
-  const OracleImage  *source = &result->source;
-  const gint          width = source->width, height = source->height;
-  const gssize        pitch   = width + 4;
-  g_autofree gdouble *padded  = g_new0 (gdouble, pitch * (height + 4));
-  gdouble            *paper   = g_new0 (gdouble, oracle_n_pixels (result));
-  Lines               columns = { paper, result->border, radius, height, width, 1 };
-  Lines               rows    = { paper, result->border, radius, width, 1, width };
-
-  for (gint y = 0; y < height + 4; y++)
-    for (gint x = 0; x < width + 4; x++)
-      {
-        const gint    from_x = oracle_border (result->border, x - 2, width);
-        const gint    from_y = oracle_border (result->border, y - 2, height);
-        const gdouble sample = oracle_image_sample (source, from_x, from_y, color);
-
-        if (oracle_image_alpha (source, from_x, from_y) > 0.0 && isfinite (sample))
-          padded[y * pitch + x] = sample;
-      }
-
-  for (gint y = 0; y < height; y++)
-    for (gint x = 0; x < width; x++)
-      paper[oracle_pixel (result, x, y)] = open_pixel (&padded[(y + 2) * pitch + x + 2], pitch);
-
-  oracle_for_each_line (width, close_line, &columns);
-  oracle_for_each_line (height, close_line, &rows);
-
-  return paper;
-}
-
-typedef struct
-{
-  gdouble  unit; /* white, in the type */
-  gdouble  dark[2];
-  gdouble  vivid[2];
-  gdouble  black;
-  gdouble  stretch;
-  gboolean to_grey;
-  gdouble *paper[3];
+  OracleResult *result;
+  OraclePage   *page;
+  gdouble      *paper[3];
+  gboolean      is_page;
+  gboolean      is_linear;
+  gboolean      to_grey;
+  gdouble       white;
+  gdouble       black;
+  gdouble       dim;
 } Cleaning;
 
 static gdouble
-how_far_between (const gdouble bounds[2], gdouble value)
+encode (const Cleaning *cleaning, gdouble tone)
 {
-  return CLAMP ((value - bounds[0]) / (bounds[1] - bounds[0]), 0.0, 1.0);
+  return cleaning->is_linear ? oracle_light (tone) : tone;
+}
+
+static gdouble *
+find_paper (const OracleResult *result, gint color)
+{
+  const gdouble given = oracle_number (result, "radius");
+  gdouble      *plane = g_new0 (gdouble, oracle_n_pixels (result));
+
+  for (gint y = 0; y < result->source.height; y++)
+    for (gint x = 0; x < result->source.width; x++)
+      {
+        const OraclePixel pixel = oracle_read (&result->source, result->border, x, y);
+
+        if (pixel.alpha > 0.0 && isfinite (pixel.colors[color]))
+          plane[oracle_pixel (result, x, y)] = fmax (pixel.colors[color], 0.0);
+      }
+
+  oracle_find_paper (result, plane, given > 0.0 ? (gint) given : oracle_pick_paper_radius (result));
+  return plane;
+}
+
+/* Returns the black point there. */
+static gdouble
+find_light (const Cleaning *cleaning, gint x, gint y, gdouble *light)
+{
+  const gdouble fill = oracle_page_under (cleaning->page, &cleaning->result->source, x, y, light);
+  const gdouble darkening = fmin (encode (cleaning, CLAMP (cleaning->page->ink - 0.12, 0.0, 0.45)),
+                                  cleaning->white / 2.0);
+
+  for (gint c = 0; c < 3; c++)
+    {
+      const gdouble paper = cleaning->paper[c][oracle_pixel (cleaning->result, x, y)];
+
+      light[c] = fmax (paper + fill * fmax (encode (cleaning, light[c] / 255.0) - paper, 0.0),
+                       encode (cleaning, 3.0 / 255.0));
+    }
+
+  return cleaning->black + (1.0 - fill) * fmax (darkening - cleaning->black, 0.0);
 }
 
 static void
-expect_pixel (OracleResult *result, const Cleaning *cleaning, gint x, gint y)
+expect_pixel (gint x, gint y, gpointer data)
 {
-  const gsize pixel     = oracle_pixel (result, x, y);
-  const gint  colors    = oracle_image_colors (&result->source) == 1 ? 1 : 3;
-  gdouble     brightest = 0.0, darkest = INFINITY, magnitude = cleaning->unit;
-  gdouble     values[3] = { 0 }, share, luma;
+  const Cleaning   *cleaning = data;
+  OracleResult     *result   = cleaning->result;
+  const OraclePixel pixel    = oracle_read (&result->source, result->border, x, y);
+  const gdouble     unit     = oracle_white (result->source.format.type);
+  gdouble           light[3] = { 1.0, 1.0, 1.0 }, magnitude = 1.0;
+  const gdouble black   = cleaning->is_page ? find_light (cleaning, x, y, light) : cleaning->black;
+  const gdouble stretch = 1.0 / (cleaning->white - black);
+  const gdouble grey    = oracle_luma (pixel.colors) / oracle_luma (light);
+  const gdouble colorful =
+      cleaning->to_grey ? 0.0
+                        : oracle_ease (-1.0 + 2.0 * fmin (fmin (light[0], light[1]), light[2]) /
+                                                  encode (cleaning, cleaning->dim));
 
-  for (gint c = 0; c < colors; c++)
+  for (gint c = 0; c < 3; c++)
+    magnitude = isfinite (pixel.colors[c])
+                    ? fmax (magnitude, fabs (pixel.colors[c]) / fmin (light[c], 1.0))
+                    : INFINITY;
+
+  for (gint c = 0; c < (oracle_image_colors (&result->source) == 1 ? 1 : 3) && pixel.alpha > 0.0;
+       c++)
     {
-      g_assert (cleaning->paper[c] != NULL);
-      brightest = MAX (brightest, cleaning->paper[c][pixel]);
-      darkest   = MIN (darkest, cleaning->paper[c][pixel]);
-    }
-
-  share = how_far_between (cleaning->dark, brightest);
-  if (share > 0.0)
-    share *= how_far_between (cleaning->vivid, darkest / brightest);
-
-  for (gint c = 0; c < colors; c++)
-    {
-      const gdouble sample = oracle_image_sample (&result->source, x, y, c);
-      const gdouble paper  = MAX (cleaning->paper[c][pixel], cleaning->vivid[1] * brightest);
-
-      values[c] =
-          share > 0.0 ? (1.0 - share) * sample + share * sample / paper * cleaning->unit : sample;
-      magnitude =
-          isfinite (sample) ? MAX (magnitude, MAX (fabs (sample), fabs (values[c]))) : INFINITY;
-    }
-
-  luma = (299.0 * values[0] + 587.0 * values[1] + 114.0 * values[2]) / 1000.0;
-
-  for (gint c = 0; c < colors; c++)
-    {
-      const gdouble value =
-          ((cleaning->to_grey ? luma : values[c]) - cleaning->black) * cleaning->stretch;
-      gdouble tolerance = oracle_tolerance (result, magnitude, cleaning->stretch);
+      const gdouble share     = colorful * pixel.colors[c] / light[c] + (1.0 - colorful) * grey;
+      const gdouble value     = unit * (share - black) * stretch;
+      gdouble       tolerance = oracle_tolerance (result, unit * magnitude, stretch);
 
       /* Any other tolerance than 1 keeps a sample out of the count of unequal ones. */
       if (result->source.format.type == GPUF_TYPE_U8 &&
-          fabs (value - floor (value) - 0.5) < NEAR_TIE * cleaning->stretch)
+          fabs (value - floor (value) - 0.5) < NEAR_TIE * stretch)
         tolerance = 1.5;
 
-      oracle_expect (result, pixel, c, value, tolerance);
+      oracle_expect (result, oracle_pixel (result, x, y), c, value, tolerance);
     }
-}
-
-static gint
-get_radius (const OracleResult *result)
-{
-  const gdouble picked = ceil (sqrt ((gdouble) oracle_n_pixels (result)) / 20.0);
-  const gdouble given  = oracle_number (result, "radius");
-
-  return (gint) (given > 0.0 ? given : CLAMP (picked, 16.0, 1500.0));
 }
 
 static void
 compute (OracleResult *result)
 {
-  const GpufRect *region = &result->region;
-  const gint      colors = oracle_image_colors (&result->source);
-  const gdouble   unit   = oracle_white (result->source.format.type);
-  const gdouble   gamma  = oracle_is (result, "encoding", "linear") ? 2.2 : 1.0;
-  const gdouble   white  = oracle_levels (result, "white-point");
-  const gdouble   black  = MIN (oracle_levels (result, "black-point"), white - unit / 255.0);
+  const gint    colors        = oracle_image_colors (&result->source);
+  const gdouble white         = oracle_number (result, "white-point");
+  g_autoptr (OraclePage) page = oracle_page_new (result, TRUE);
+  const gdouble paper         = fmax (fmax (page->paper[0], page->paper[1]), page->paper[2]);
 
   Cleaning cleaning = {
-    .unit    = unit,
-    .dark    = { unit * pow (40.0 / 255.0, gamma), unit * pow (64.0 / 255.0, gamma) },
-    .vivid   = { pow (0.2, gamma), pow (0.4, gamma) },
-    .black   = black,
-    .stretch = unit / (white - black),
-    .to_grey = colors == 3 && oracle_is (result, "keep-color", "false"),
+    .result    = result,
+    .page      = page,
+    .is_page   = ! page->is_inverted && (page->has_marks || paper >= 51.0),
+    .is_linear = oracle_is (result, "encoding", "linear"),
+    .to_grey   = oracle_is (result, "keep-color", "false"),
+    .dim       = fmax (48.0, 0.4 * paper) / 255.0,
+    .white     = white / 255.0,
+    .black     = fmin (oracle_number (result, "black-point"), white - 1.0) / 255.0,
   };
 
-  for (gint c = 0; c < colors; c++)
-    cleaning.paper[c] = find_paper (result, c, get_radius (result));
+  for (gint c = 0; c < 3; c++)
+    cleaning.paper[c] = c < colors ? find_paper (result, c) : cleaning.paper[0];
 
-  for (gint y = region->y; y < region->y + region->height; y++)
-    for (gint x = region->x; x < region->x + region->width; x++)
-      if (oracle_image_alpha (&result->source, x, y) > 0.0)
-        expect_pixel (result, &cleaning, x, y);
+  oracle_for_each_place (&result->region, expect_pixel, &cleaning);
 
-  for (gint c = 0; c < colors; c++)
-    g_free (cleaning.paper[c]);
+  for (gint c = 0; c < 3; c++)
+    g_free (c < colors ? cleaning.paper[c] : NULL);
 }
 
 const OracleFilter oracle_clean_scan = {

@@ -72,22 +72,22 @@ take_means (const Band *band, gint radius, gint margin)
   const gdouble share = 1.0 / ((2 * radius + 1) * (2 * radius + 1));
 
   FOR_EACH_CELL (band, margin + radius, margin, i)
-  {
-    gdouble sum = 0.0;
+    {
+      gdouble sum = 0.0;
 
-    for (gint dy = -radius; dy <= radius; dy++)
-      sum += band->cells[i + dy * band->pitch];
-    band->spare[i] = sum;
-  }
+      for (gint dy = -radius; dy <= radius; dy++)
+        sum += band->cells[i + dy * band->pitch];
+      band->spare[i] = sum;
+    }
 
   FOR_EACH_CELL (band, margin, margin, i)
-  {
-    gdouble sum = 0.0;
+    {
+      gdouble sum = 0.0;
 
-    for (gint dx = -radius; dx <= radius; dx++)
-      sum += band->spare[i + dx];
-    band->cells[i] = sum * share;
-  }
+      for (gint dx = -radius; dx <= radius; dx++)
+        sum += band->spare[i + dx];
+      band->cells[i] = sum * share;
+    }
 }
 
 static void
@@ -107,31 +107,31 @@ add_offset (const Denoise *denoise, const Band *band, gint dx, gint dy)
   const gdouble nearness = 10.0 / (4 + dx * dx + dy * dy);
 
   FOR_EACH_CELL (band, denoise->patch + 1, denoise->patch + 1, i)
-  {
-    const Pixel *a = &band->pixels[i], *b = &others[i];
-    gdouble      sum = 0.0;
+    {
+      const Pixel *a = &band->pixels[i], *b = &others[i];
+      gdouble      sum = 0.0;
 
-    for (gint c = 0; c < 3; c++)
-      sum += (a->colors[c] - b->colors[c]) * (a->colors[c] - b->colors[c]);
-    band->cells[i] = a->alpha > 0.0 && b->alpha > 0.0 ? sum / denoise->colors : noise;
-  }
+      for (gint c = 0; c < 3; c++)
+        sum += (a->colors[c] - b->colors[c]) * (a->colors[c] - b->colors[c]);
+      band->cells[i] = a->alpha > 0.0 && b->alpha > 0.0 ? sum / denoise->colors : noise;
+    }
 
   take_means (band, denoise->patch, 1);
 
   FOR_EACH_CELL (band, 1, 1, i)
-  {
-    const gdouble excess = (band->cells[i] - noise) / (h * h);
+    {
+      const gdouble excess = (band->cells[i] - noise) / (h * h);
 
-    /* The second case only spares the time that exp() takes to underflow. */
-    band->cells[i] = excess <= 0.0 ? 1.0 : excess > 200.0 ? 0.0 : exp (-excess);
-  }
+      /* The second case only spares the time that exp() takes to underflow. */
+      band->cells[i] = excess <= 0.0 ? 1.0 : excess > 200.0 ? 0.0 : exp (-excess);
+    }
 
   take_means (band, 1, 0);
 
   FOR_EACH_CELL (band, 0, 0, i)
-  {
-    add_pixel (&band->sums[i], &others[i], nearness * band->cells[i]);
-  }
+    {
+      add_pixel (&band->sums[i], &others[i], nearness * band->cells[i]);
+    }
 }
 
 static void

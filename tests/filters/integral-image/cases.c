@@ -6,7 +6,10 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
+
+#ifdef G_OS_UNIX
 #include <sys/resource.h>
+#endif
 
 #include "tests/engine/harness.h"
 #include "tests/oracle/oracle-npy.h"
@@ -165,8 +168,11 @@ test_bad_names (const Fixture *fixture)
 
 /* A limit on file size stands in for a disk that fills up. */
 static void
-test_failed_write_keeps_old_file (const Fixture *fixture)
+test_failed_write_keeps_old_file (G_GNUC_UNUSED const Fixture *fixture)
 {
+#ifdef G_OS_WIN32
+  g_test_skip ("Windows has no limit on a file's size");
+#else
   g_autoptr (Layer) source   = content_new_layer (COLORS_NOISE, RGB_U8, 60, 40);
   g_autoptr (Layer) result   = layer_new (RGB_U8, 60, 40);
   g_autoptr (GError) error   = NULL;
@@ -186,6 +192,60 @@ test_failed_write_keeps_old_file (const Fixture *fixture)
   g_assert_true (g_file_get_contents (fixture->paths[0], &contents, NULL, NULL));
   g_assert_true (g_strcmp0 (contents, "old") == 0);
   g_assert_cmpuint (fixture_remove_files (fixture), ==, 1);
+#endif
+}
+
+typedef struct
+{
+  const gchar *path;
+  FILE        *file;
+} Obstacle;
+
+/* Windows replaces no file that is open. Elsewhere, a folder takes a name that was free. */
+static void
+obstruct (G_GNUC_UNUSED gdouble fraction, gpointer data)
+{
+  Obstacle *obstacle = data;
+
+#ifdef G_OS_WIN32
+  if (! obstacle->file)
+    obstacle->file = g_fopen (obstacle->path, "wb");
+#else
+  g_mkdir (obstacle->path, 0700);
+#endif
+}
+
+static void
+test_both_files_or_neither (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, RGB_U8, 60, 40);
+
+  for (guint n_old = 0; n_old < 2; n_old++)
+    {
+      g_autoptr (GError) error   = NULL;
+      g_autofree gchar *contents = NULL;
+      Obstacle          obstacle = { fixture->paths[1], NULL };
+
+      const GpufJob job = {
+        .settings      = fixture_defaults (fixture, gpuf_filter_find ("integral-image")),
+        .format        = source->image.format,
+        .width         = source->image.width,
+        .height        = source->image.height,
+        .source        = { .pixels = source->image.pixels, .stride = source->image.stride },
+        .budget        = TINY_BUDGET,
+        .progress      = obstruct,
+        .progress_data = &obstacle,
+      };
+
+      g_assert_true (n_old == 0 || g_file_set_contents (fixture->paths[0], "old", -1, NULL));
+      g_assert_false (gpuf_job_run (&job, NULL, &error));
+      g_assert_error (error, GPUF_ERROR, GPUF_ERROR_FILE);
+      g_assert_true (! obstacle.file || fclose (obstacle.file) == 0);
+
+      g_file_get_contents (fixture->paths[0], &contents, NULL, NULL);
+      g_assert_cmpstr (contents, ==, n_old ? "old" : NULL);
+      g_assert_cmpuint (fixture_remove_files (fixture), ==, n_old + 1);
+    }
 }
 
 static void
@@ -238,6 +298,12 @@ test_nothing_to_leave_behind (const Fixture *fixture)
     .progress_data = &watch,
   };
 
+#ifdef G_OS_WIN32
+  g_test_skip (
+      "Windows lists a doomed file until it is closed; the tests in GIMP kill the plug-in");
+  return;
+#endif
+
   g_assert_true (gpuf_job_run (&job, NULL, NULL));
   g_assert_cmpuint (watch.n_looks, >, 10);
   g_assert_cmpuint (fixture_remove_files (fixture), ==, 2);
@@ -253,6 +319,7 @@ add_integral_image_tests (void)
   add_backend_test (WEIGHT_LIGHT, "files/one-file", test_one_file);
   add_backend_test (WEIGHT_LIGHT, "files/bad-names", test_bad_names);
   add_backend_test (WEIGHT_LIGHT, "files/one-bad-name", test_one_bad_name_keeps_other_file);
+  add_backend_test (WEIGHT_LIGHT, "files/both-or-neither", test_both_files_or_neither);
   add_backend_test (WEIGHT_LIGHT, "files/failed-write", test_failed_write_keeps_old_file);
   add_backend_test (WEIGHT_LARGE, "files/sums-beyond-32-bits", test_sums_beyond_32_bits);
 }

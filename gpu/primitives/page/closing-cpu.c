@@ -2,7 +2,7 @@
  * turned. closing.cu describes the method.
  */
 
-#include "gpu/filters/clean-scan/closing-words.h"
+#include "gpu/primitives/page/closing-words.h"
 
 #define STRIP_WORDS 32
 

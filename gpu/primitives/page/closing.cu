@@ -5,7 +5,7 @@
  * kernels then close the rows.
  */
 
-#include "gpu/filters/clean-scan/closing-words.h"
+#include "gpu/primitives/page/closing-words.h"
 #include "gpu/primitives/passes/slide.cuh"
 
 template <GpufType kType, bool kGreater>

@@ -1,4 +1,4 @@
-#include "gpu/filters/clean-scan/closing.h"
+#include "gpu/primitives/page/closing.h"
 #include "gpu/core/cpu.h"
 #include "gpu/core/tiler.h"
 #include "gpu/primitives/passes/slide.h"

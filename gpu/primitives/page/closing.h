@@ -5,7 +5,7 @@
 #pragma once
 
 #include "gpu/core/cpu.h"
-#include "gpu/filters/clean-scan/closing-words.h"
+#include "gpu/primitives/page/closing-words.h"
 
 /* Memory that serves any number of closings of one tile. */
 typedef struct

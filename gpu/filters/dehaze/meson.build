@@ -1,0 +1,1 @@
+parts = ['dehaze-cpu.c', 'dehaze-survey.c', 'dehaze.c', 'dehaze.cu']

@@ -1,0 +1,1 @@
+parts = ['denoise-photo-cpu.c', 'denoise-photo.c', 'denoise-photo.cu', 'denoise-photo.weights']

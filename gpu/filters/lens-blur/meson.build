@@ -1,0 +1,1 @@
+parts = ['lens-blur-cpu.c', 'lens-blur.c', 'lens-blur.cu']

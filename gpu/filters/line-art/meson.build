@@ -1,0 +1,1 @@
+parts = ['line-art-cpu.c', 'line-art.c', 'line-art.cu']

@@ -1,0 +1,1 @@
+parts = ['local-contrast-cpu.c', 'local-contrast.c', 'local-contrast.cu']

@@ -1,0 +1,1 @@
+parts = ['refine-mask-cpu.c', 'refine-mask.c', 'refine-mask.cu']

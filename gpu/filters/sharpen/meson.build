@@ -1,0 +1,1 @@
+parts = ['sharpen-cpu.c', 'sharpen-survey.c', 'sharpen.c', 'sharpen.cu']

@@ -1,0 +1,1 @@
+parts = ['convolution-cpu.c', 'convolution.cu', 'network.c']

@@ -1,0 +1,10 @@
+parts = [
+  'closing-cpu.c',
+  'closing.c',
+  'closing.cu',
+  'fills.c',
+  'page.c',
+  'paper-cpu.c',
+  'paper.c',
+  'paper.cu',
+]

@@ -1,0 +1,37 @@
+"""Tests what the installer has put into a Wine prefix: main.py cli|package [PATTERN...]
+
+tools/test-windows prepares that. The suite package ends with nothing installed.
+"""
+
+import importlib
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path += [str(Path(__file__).resolve().parent.parent / name) for name in ("gimp", "cli")]
+
+import tap  # noqa: E402
+from windows_user import WindowsUser  # noqa: E402
+
+# Those of tests/cli that are not about Linux's packages, and then this folder's.
+SUITES = {
+    "cli": [
+        "test_words",
+        "test_files",
+        "test_batch",
+        "test_kept",
+        "test_previews",
+        "test_pixels",
+        "test_folders",
+        "test_originals",
+        "test_public_files",
+        "test_paths",
+        "test_cures",
+    ],
+    "package": ["test_installer"],
+}
+
+if __name__ == "__main__":
+    modules = list(map(importlib.import_module, SUITES[sys.argv[1]]))
+    with tempfile.TemporaryDirectory(prefix="gpu-filters-cli-") as folder:
+        sys.exit(tap.run(WindowsUser(Path(folder)), modules, sys.argv[2:]))
