@@ -49,11 +49,11 @@ typedef struct
 {
   gdouble on_cpu; /* nanoseconds */
   gdouble on_gpu; /* once it has started */
-  gsize   memory; /* on the CPU */
 } Estimate;
 
+/* The CPU's memory takes a search for the tiles' size, so it is found only if it is asked for. */
 static Estimate
-estimate (const GpufJob *job)
+estimate (const GpufJob *job, gsize *memory)
 {
   /* Reading and writing cost both devices the same, so the plan is measured as if in place. */
   static guint32 unread;
@@ -62,7 +62,6 @@ estimate (const GpufJob *job)
   const GpufPass first    = gpuf_job_get_pass (job);
   gdouble        pixels   = (gdouble) first.region.width * first.region.height;
   gdouble        on_cpu   = 0.0;
-  gsize          memory   = 0;
   const gdouble  rate     = gpuf_gpu_get_rate ();
 
   in_place.source = (GpufSource){ .pixels = (const guint8 *) &unread };
@@ -76,7 +75,12 @@ estimate (const GpufJob *job)
       in_place          = gpuf_job_survey (&in_place, NULL);
       pass              = gpuf_job_get_pass (&in_place);
       on_cpu += gpuf_tiler_measure (run, &in_place, &pass).nanoseconds;
-      memory = MAX (memory, gpuf_tiler_get_memory (run, &in_place, &pass));
+      if (memory)
+        {
+          const gsize bytes = gpuf_tiler_get_memory (run, &in_place, &pass);
+
+          *memory = MAX (*memory, MIN (bytes, GPUF_DEFAULT_BUDGET));
+        }
     }
 
   pixels += first.reach == GPUF_REACH_WHOLE_LAYER ? (gdouble) job->width * job->height : pixels;
@@ -85,7 +89,6 @@ estimate (const GpufJob *job)
     on_cpu,
     GPU_JOB_NANOSECONDS + GPU_NANOSECONDS_PER_BYTE * pixels * gpuf_format_size (job->format) +
         on_cpu * gpuf_cpu_get_threads () * CORE_RATE / (rate > 0.0 ? rate : LAPTOP_RATE),
-    MIN (memory, GPUF_DEFAULT_BUDGET)
   };
 }
 
@@ -99,7 +102,7 @@ estimate_gain (const GpufJob *job)
   if (job->settings.filter->writes_files)
     return -1.0;
 
-  times = estimate (job);
+  times = estimate (job, NULL);
   return times.on_cpu - times.on_gpu;
 }
 
@@ -211,9 +214,8 @@ gpuf_job_foresee (const GpufJob *job)
   if (job->settings.filter->writes_files)
     return forecast;
 
-  times            = estimate (job);
+  times            = estimate (job, &forecast.memory);
   forecast.seconds = (forecast.uses_gpu ? times.on_gpu : times.on_cpu) / 1e9;
-  forecast.memory  = times.memory;
 
   return forecast;
 }

@@ -105,10 +105,14 @@ get_input_box (GeglOperation *operation)
 static GeglRectangle
 get_bounding_box (GeglOperation *operation)
 {
-  const GpufSettings  settings = get_settings (operation);
-  const GeglRectangle input    = get_input_box (operation);
+  const GeglRectangle input = get_input_box (operation);
+  GpufSettings        settings;
 
-  return get_spreads (operation) ? gpuf_region_get_spread (&settings, &input) : input;
+  if (! get_spreads (operation))
+    return input;
+
+  settings = get_settings (operation);
+  return gpuf_region_get_spread (&settings, &input);
 }
 
 /* A pixel reaches those that reach it, so this says both what is needed and what is spoiled. */
