@@ -63,29 +63,22 @@ GPUF_INLINE void
 gpuf_photo_show (GpufFormat format, const GpufPhotoArgs *args, int x, int y)
 {
   const int in_dst_x = x + args->covered.x, in_dst_y = y + args->covered.y;
-  float     numbers[4] = { 0.0f, 0.0f, 0.0f, 0.0f }, samples[4] = { 0.0f };
+  float     numbers[4] = { 0.0f }, samples[4] = { 0.0f }, colors[3] = { 0.0f };
 
   if ((unsigned) (in_dst_x - args->seen.x) < (unsigned) args->seen.width &&
-      (unsigned) (in_dst_y - args->seen.y) < (unsigned) args->seen.height)
+      (unsigned) (in_dst_y - args->seen.y) < (unsigned) args->seen.height &&
+      gpuf_read_colors (format, &args->tile, in_dst_x, in_dst_y, samples, colors))
     {
-      gpuf_read_source (format, &args->tile, in_dst_x, in_dst_y, samples);
-
-      if (gpuf_is_present (format, samples))
+      GPUF_UNROLL
+      for (int c = 0; c < 3; c++)
         {
-          GPUF_UNROLL
-          for (int c = 0; c < 3; c++)
-            {
-              float tone =
-                  samples[c % gpuf_colors (format.channels)] * (1.0f / gpuf_white (format.type));
+          float tone = args->is_linear ? gpuf_light_to_tone (colors[c]) : colors[c];
 
-              if (args->is_linear)
-                tone = gpuf_light_to_tone (tone);
-              if (format.type == GPUF_TYPE_FLOAT)
-                tone = tone < -1.0f ? -1.0f : gpuf_photo_compress (tone);
-              numbers[c] = (tone - 0.5f) * GPUF_PHOTO_INPUT_GAIN;
-            }
-          numbers[3] = 1.0f;
+          if (format.type == GPUF_TYPE_FLOAT)
+            tone = tone < -1.0f ? -1.0f : gpuf_photo_compress (tone);
+          numbers[c] = (tone - 0.5f) * GPUF_PHOTO_INPUT_GAIN;
         }
+      numbers[3] = 1.0f;
     }
 
   gpuf_cells_put (&args->cells, x, y, numbers);
