@@ -8,23 +8,11 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parent.parent / "gimp"))
 
 import tap  # noqa: E402
+from portable import PORTABLE_MODULES  # noqa: E402
 from user import User  # noqa: E402
 
 # The last uninstalls.
-MODULES = [
-    "test_words",
-    "test_files",
-    "test_batch",
-    "test_kept",
-    "test_previews",
-    "test_pixels",
-    "test_folders",
-    "test_originals",
-    "test_public_files",
-    "test_doctor",
-    "test_examples",
-    "test_packages",
-]
+MODULES = [*PORTABLE_MODULES, "test_doctor", "test_examples", "test_packages"]
 
 if __name__ == "__main__":
     modules = list(map(importlib.import_module, MODULES))

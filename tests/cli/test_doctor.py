@@ -1,17 +1,12 @@
 """Each fault is named, with its cure."""
 
 import os
-import re
 from contextlib import contextmanager
 
 import pictures as p
 import xcf
 from tap import Skip
-from user import write_program
-
-
-def finds(text, pattern):
-    return re.search(f"^{pattern}", re.sub(" +", " ", text), re.M)
+from user import finds, write_program
 
 
 @contextmanager

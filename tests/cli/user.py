@@ -7,6 +7,7 @@ GPUF_TEST_BUILD  the build folder
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Mapping
@@ -25,6 +26,11 @@ def write_program(path: Path, script: str) -> Path:
     path.write_text(f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
     return path
+
+
+def finds(text: str, pattern: str) -> re.Match[str] | None:
+    """In doctor's findings."""
+    return re.search(f"^{pattern}", re.sub(" +", " ", text), re.M)
 
 
 class User:

@@ -10,11 +10,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from person import ROOT, Person, check_filters, check_layer_effect, finds, write_program
+from person import ROOT, Person, check_filters, check_layer_effect
 
 # isort: split
 import tap
 from tap import cases
+from user import finds, write_program
 
 OLDEST_GLIBC = (2, 31)
 

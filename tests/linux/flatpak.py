@@ -16,12 +16,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
-from person import PIXELS, ROOT, Person, check_filters, check_layer_effect, finds, write_program
+from person import PIXELS, ROOT, Person, check_filters, check_layer_effect
 
 # isort: split
 import contract
 import tap
 from harness import ScriptError
+from user import finds, write_program
 
 ID = "org.gimp.GIMP.Plugin.GpuFilters"
 GIMP = ["flatpak", "run", "org.gimp.GIMP"]

@@ -6,14 +6,13 @@ GPUF_TEST_ARCHIVE  the archive for every Linux
 from __future__ import annotations
 
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent.parent
-sys.path.append(str(ROOT / "tests/gimp"))
+sys.path += [str(ROOT / "tests/gimp"), str(ROOT / "tests/cli")]
 
 import effects  # noqa: E402
 import harness  # noqa: E402
@@ -25,18 +24,6 @@ from samples import noise  # noqa: E402
 
 ARCHIVE = Path(os.environ["GPUF_TEST_ARCHIVE"])
 PIXELS = noise(size=(60, 40))
-
-
-def finds(text, pattern):
-    """In doctor's findings."""
-    return re.search(f"^{pattern}", re.sub(" +", " ", text), re.M)
-
-
-def write_program(path, script):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(f"#!/bin/sh\n{script}\n")
-    path.chmod(0o755)
-    return path
 
 
 class Person:

@@ -11,25 +11,10 @@ from pathlib import Path
 sys.path += [str(Path(__file__).resolve().parent.parent / name) for name in ("gimp", "cli")]
 
 import tap  # noqa: E402
+from portable import PORTABLE_MODULES  # noqa: E402
 from windows_user import WindowsUser  # noqa: E402
 
-# Those of tests/cli that are not about Linux's packages, and then this folder's.
-SUITES = {
-    "cli": [
-        "test_words",
-        "test_files",
-        "test_batch",
-        "test_kept",
-        "test_previews",
-        "test_pixels",
-        "test_folders",
-        "test_originals",
-        "test_public_files",
-        "test_paths",
-        "test_cures",
-    ],
-    "package": ["test_installer"],
-}
+SUITES = {"cli": [*PORTABLE_MODULES, "test_paths", "test_cures"], "package": ["test_installer"]}
 
 if __name__ == "__main__":
     modules = list(map(importlib.import_module, SUITES[sys.argv[1]]))

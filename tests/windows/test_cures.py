@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import pictures as p
 from tap import Skip, cases
-from test_doctor import changed, finds
+from test_doctor import changed
+from user import finds
 from windows_user import DRIVE_C, GIMP_KEY, LOCAL, as_shown, as_windows
 
 GIMP = DRIVE_C / "Grafik é/GIMP 3"

@@ -12,8 +12,8 @@ import pictures as p
 from harness import Gimp, ScriptError, wait_for
 from test_cases import german_environment
 from test_cures import unregistered
-from test_doctor import changed, finds
-from user import ROOT
+from test_doctor import changed
+from user import ROOT, finds
 from windows_user import DRIVE_C, HOME, INSTALLED, LOCAL, as_windows
 
 PACKAGES = Path(os.environ["GPUF_TEST_PACKAGES"])

@@ -195,6 +195,22 @@ test_failed_write_keeps_old_file (G_GNUC_UNUSED const Fixture *fixture)
 #endif
 }
 
+static GpufJob
+make_tiled_job (const Fixture *fixture, const Layer *source, GpufProgressFunc progress,
+                gpointer data)
+{
+  return (GpufJob){
+    .settings      = fixture_defaults (fixture, gpuf_filter_find ("integral-image")),
+    .format        = source->image.format,
+    .width         = source->image.width,
+    .height        = source->image.height,
+    .source        = { .pixels = source->image.pixels, .stride = source->image.stride },
+    .budget        = TINY_BUDGET,
+    .progress      = progress,
+    .progress_data = data,
+  };
+}
+
 typedef struct
 {
   const gchar *path;
@@ -226,16 +242,7 @@ test_both_files_or_neither (const Fixture *fixture)
       g_autofree gchar *contents = NULL;
       Obstacle          obstacle = { fixture->paths[1], NULL };
 
-      const GpufJob job = {
-        .settings      = fixture_defaults (fixture, gpuf_filter_find ("integral-image")),
-        .format        = source->image.format,
-        .width         = source->image.width,
-        .height        = source->image.height,
-        .source        = { .pixels = source->image.pixels, .stride = source->image.stride },
-        .budget        = TINY_BUDGET,
-        .progress      = obstruct,
-        .progress_data = &obstacle,
-      };
+      const GpufJob job = make_tiled_job (fixture, source, obstruct, &obstacle);
 
       g_assert_true (n_old == 0 || g_file_set_contents (fixture->paths[0], "old", -1, NULL));
       g_assert_false (gpuf_job_run (&job, NULL, &error));
@@ -287,16 +294,7 @@ test_nothing_to_leave_behind (const Fixture *fixture)
   g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, RGB_U8, 60, 40);
   Watch watch              = { fixture, 0 };
 
-  const GpufJob job = {
-    .settings      = fixture_defaults (fixture, gpuf_filter_find ("integral-image")),
-    .format        = source->image.format,
-    .width         = source->image.width,
-    .height        = source->image.height,
-    .source        = { .pixels = source->image.pixels, .stride = source->image.stride },
-    .budget        = TINY_BUDGET,
-    .progress      = look_for_litter,
-    .progress_data = &watch,
-  };
+  const GpufJob job = make_tiled_job (fixture, source, look_for_litter, &watch);
 
 #ifdef G_OS_WIN32
   g_test_skip (
