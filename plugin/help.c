@@ -57,7 +57,7 @@ offer_help_folder (void)
 
 /* GIO only imitates the shell's choice of a program, so GIMP asks the shell too. */
 static gboolean
-open_page (const gchar *path, GtkWindow *parent G_GNUC_UNUSED, GError **error)
+open_page (const gchar *path, GError **error)
 {
   g_autofree gunichar2 *wide    = g_utf8_to_utf16 (path, -1, NULL, NULL, error);
   g_autofree gchar     *cause   = NULL;
@@ -81,16 +81,16 @@ open_page (const gchar *path, GtkWindow *parent G_GNUC_UNUSED, GError **error)
 #else
 
 static gboolean
-open_page (const gchar *path, GtkWindow *parent, GError **error)
+open_page (const gchar *path, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree gchar *uri  = g_file_get_uri (file);
 
 #if GTK_MAJOR_VERSION >= 3
-  return gtk_show_uri_on_window (parent, uri, gtk_get_current_event_time (), error);
+  /* Given a window, it returns at once and never tells of a failure. */
+  return gtk_show_uri_on_window (NULL, uri, gtk_get_current_event_time (), error);
 #else
-  return gtk_show_uri (parent ? gtk_window_get_screen (parent) : NULL, uri,
-                       gtk_get_current_event_time (), error);
+  return gtk_show_uri (NULL, uri, gtk_get_current_event_time (), error);
 #endif
 }
 
@@ -124,7 +124,7 @@ gpuf_help_show (const gchar *help_id, gpointer help_data)
     text = g_strdup_printf (_ ("This page of the manual is missing:\n\n%s\n\n"
                                "Install GPU Filters again to bring it back."),
                             shown);
-  else if (! open_page (path, help_data, &error))
+  else if (! open_page (path, &error))
     text = g_strdup_printf (_ ("No web browser could be started: %s\n\n"
                                "Choose a default browser in your system's settings, or open this "
                                "file in one yourself:\n\n%s"),
