@@ -51,3 +51,4 @@ plug_in = executable('gpu-filters',
 summary({'GIMP': gimp_dep.version(), 'Installs in': plug_in_dir}, section: 'Plug-in')
 
 subdir('gegl')
+subdir('help')

@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pictures as p
+from help_pages import check_help
 from tap import Skip
 from test_cases import german_environment
 from user import BUILD, ROOT, write_program
@@ -41,6 +42,11 @@ def test_manual_has_its_pictures(user):
     packed = {name.partition("/")[2] for name in user.call("tar", "-tf", archive).stdout.split()}
     shown = re.findall(r"!\[.*?\]\((.*?)\)", (ROOT / "docs/manual.md").read_text("utf-8"))
     assert shown and {f"docs/{name}" for name in shown} <= packed
+
+
+def test_help_is_beside_the_plug_in(user):
+    check_help(user.plug_in.parent)
+    assert f"Manual:    {user.plug_in.parent}/help/en/index.html\n" in user.findings
 
 
 def test_archive_brings_the_codecs(user):
@@ -98,10 +104,13 @@ def test_deb(user):
         dpkg --no-triggers --install "$1"
         /usr/bin/gpu-filters doctor
         /usr/bin/gpu-filters apply box-blur --radius 1 -o deb/out deb/a.png
+        plug_in=$(dpkg --listfiles gimp-gpu-filters | grep /plug-ins/gpu-filters/gpu-filters$)
+        cp -r "${plug_in%/*}/help" deb
         dpkg --no-triggers --purge gimp-gpu-filters
         find deb/layers/usr ! -type d -o -name '*gpu-filters*' >deb/left
     """
     text = user.call(*private, overlay + script, "sh", debs[0]).stdout
     assert "Plug-in: /usr/lib/" in text and "Operations: /usr/lib/" in text
     p.check_blurred(user.folder / "deb/out/a.png", p.RGB)
+    check_help(user.folder / "deb")
     assert (user.folder / "deb/left").read_text() == ""

@@ -1,7 +1,7 @@
 """A running GIMP, with a throw-away profile, that evaluates Script-Fu for the tests.
 
 GPUF_TEST_GIMP      the gimp-console command
-GPUF_TEST_PLUG_IN   the built plug-in; leave it unset if that GIMP already has it
+GPUF_TEST_PLUG_IN   the built plug-in, with help/ beside it; unset if that GIMP already has it
 GPUF_TEST_MODULE    the built GEGL module; likewise
 GPUF_TEST_BASELINE  the built round-trip plug-in, for the benchmark; likewise
 GPUF_TEST_LOCALE    the folder of its built translations
@@ -80,6 +80,8 @@ def _home() -> tempfile.TemporaryDirectory[str]:
             shutil.copy(built, Path(home.name, folder))
     if CATALOGUES:
         shutil.copytree(CATALOGUES, Path(home.name, "profile/plug-ins/gpu-filters/locale"))
+    if PLUG_IN and (pages := Path(PLUG_IN).parent / "help/en").exists():
+        shutil.copytree(pages, Path(home.name, "profile/plug-ins/gpu-filters/help/en"))
     return home
 
 

@@ -25,7 +25,7 @@ foreach name : ['headless', 'window', 'dialogs']
   test('gimp-' + name, system_python,
     args: files(name + '.py'),
     env: gimp_test_env,
-    depends: [plug_in, gegl_module, oracle_check, catalogues],
+    depends: [plug_in, gegl_module, oracle_check, catalogues, help_pages],
     suite: 'gimp',
     protocol: 'tap',
     timeout: 900)

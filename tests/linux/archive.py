@@ -14,6 +14,7 @@ from person import ROOT, Person, check_filters, check_layer_effect
 
 # isort: split
 import tap
+from help_pages import check_help
 from tap import cases
 from user import finds, write_program
 
@@ -51,7 +52,9 @@ def read_header(path, field):
     return re.findall(rf"^ +{field} +(\S+)$", text, re.M)
 
 
-def check_removal(person):
+def check_help_and_removal(person):
+    [home] = person.home.glob(".config/GIMP/*/plug-ins/gpu-filters")
+    check_help(home)
     person.call(person.home / ".local/share/gpu-filters/uninstall")
     assert list(person.home.rglob("*gpu-filters*")) == []
 
@@ -98,7 +101,7 @@ def test_installs_and_filters(world, version):
             assert gimp.eval("(if (defined? 'gpu-filters-enable-layer-effects) 1 0)") == 0
     for kind in ("png", "tif", "xcf"):
         person.check_command(person.command, "apply", kind=kind)
-    check_removal(person)
+    check_help_and_removal(person)
 
 
 # Both leave the current folder, and clear the loader's variables.
@@ -181,7 +184,7 @@ def test_snap(world):
     assert finds(text, "PROBLEM Plug-in: .*Snap.*--gimp snap")
 
     person.call("cp", "-r", person.home / "snap/gimp/7", person.home / "snap/gimp/6")
-    check_removal(person)
+    check_help_and_removal(person)
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from person import PIXELS, ROOT, Person, check_filters, check_layer_effect
 import contract
 import tap
 from harness import ScriptError
+from help_pages import check_help
 from user import finds, write_program
 
 ID = "org.gimp.GIMP.Plugin.GpuFilters"
@@ -50,6 +51,7 @@ class FlatpakUser(Person):
             XDG_RUNTIME_DIR=str(folder / "run"),
         )
         self.data = self.home / ".var/app/org.gimp.GIMP/data"
+        self.cache = self.home / ".var/app/org.gimp.GIMP/cache/gpu-filters"
         (folder / "run").mkdir(0o700)
         (self.devices / "shm").mkdir(parents=True)
         (self.devices / "stdin").symlink_to("/proc/self/fd/0")
@@ -93,6 +95,15 @@ def test_filters_need_no_step(user):
             assert gimp.eval(f"(if (defined? 'plug-in-gpu-{name}) 1 0)") == 1, name
         check_filters(gimp)
     assert not list(user.data.rglob("*gpu-filters*"))
+
+
+def test_help(user):
+    """GIMP is sent to a copy, since the portal cannot find the extension's own pages."""
+    pages = "/app/extensions/plug-ins/gpu-filters/help"
+    user.call("flatpak", "run", "--command=ls", "org.gimp.GIMP", f"{pages}/en/index.html")
+    check_help(user.cache)
+    [known] = user.home.glob(".config/GIMP/3.*/pluginrc")
+    assert (user.cache / "help").as_uri() in known.read_text("utf-8", "replace")
 
 
 def test_doctor_names_the_step(user):
@@ -208,6 +219,9 @@ def test_gimp_starts_quietly_once_it_is_removed(user):
         assert "gpu-filters." not in gimp.new_output()
     assert finds(user.doctor(status=1), f"PROBLEM Plug-in: .*{ID}")
 
+    # Flatpak runs nothing when it removes an extension, so the copy of the help stays.
+    shutil.rmtree(user.cache)
+
 
 def test_archive_serves_it_too(user):
     """Over the link that the extension has left, and with no other GIMP to be found."""
@@ -224,6 +238,7 @@ def test_archive_serves_it_too(user):
         check_filters(gimp)
         check_layer_effect(gimp)
     check_operations_are_german(user)
+    check_help(next(user.home.glob(".config/GIMP/3.*/plug-ins/gpu-filters")))
     user.call(user.home / ".local/share/gpu-filters/uninstall")
     assert list(user.home.rglob("*gpu-filters*")) == []
 
@@ -249,7 +264,9 @@ def test_metainfo_and_manifest(user):
         "3",
         True,
     )
-    assert len(understood["modules"][0]["sources"]) == manifest.read_text().count('"type"')
+    converter, own = understood["modules"]
+    assert len(converter["sources"] + own["sources"]) == manifest.read_text().count('"type"')
+    assert converter["name"] == "cmark-gfm" and "plugin/help/en" in own["make-args"]
 
 
 if __name__ == "__main__":

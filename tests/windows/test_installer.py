@@ -10,6 +10,7 @@ import numpy as np
 import oracle
 import pictures as p
 from harness import Gimp, ScriptError, wait_for
+from help_pages import check_help
 from test_cases import german_environment
 from test_cures import unregistered
 from test_doctor import changed
@@ -20,6 +21,7 @@ PACKAGES = Path(os.environ["GPUF_TEST_PACKAGES"])
 PROFILES = HOME / "AppData/Roaming/GIMP"
 LIBRARIES = INSTALLED / "bin/gpu-filters-libraries"
 ENVIRONMENT_KEY = r"HKCU\Environment"
+PLUG_IN_FILES = ["gpu-filters.exe", "help", "locale"]
 NO_GIMP, IN_USE = 3, 4
 
 
@@ -78,7 +80,7 @@ def test_command_is_on_the_path(user):
 
 def test_no_other_program_meets_its_libraries(user):
     assert sorted(os.listdir(INSTALLED / "bin")) == ["gpu-filters-libraries", "gpu-filters.exe"]
-    assert sorted(os.listdir(user.plug_in.parent)) == ["gpu-filters.exe", "locale"]
+    assert sorted(os.listdir(user.plug_in.parent)) == PLUG_IN_FILES
     assert os.listdir(user.module.parent) == ["gpu-filters.dll"]
 
 
@@ -98,17 +100,11 @@ def test_import_that_gimp_lacks_is_caught(user):
         assert "libgomp-1.dll, which GIMP does not bring" in user.call(*check, status=1).stderr
 
 
-def test_manual(_user):
-    pages = list(INSTALLED.glob("manual/**/*.html"))
-    assert len(pages) == len(list(ROOT.glob("docs/**/*.md"))) + 1
-    assert list(HOME.glob("AppData/Roaming/Microsoft/Windows/Start Menu/Programs/GPU Filters.lnk"))
-
-    text = (INSTALLED / "manual/docs/manual.html").read_text("utf-8")
-    links = re.findall(r'(?:href|src)="([^":#]*)#?([^":]*)"', text)
-    assert len(links) > 20
-    for name, anchor in links:
-        target = (INSTALLED / "manual/docs" / (name or "manual.html")).read_bytes()
-        assert not anchor or f'id="{anchor}"'.encode() in target
+def test_manual(user):
+    check_help(user.plug_in.parent)
+    check_help(INSTALLED / "plug-ins/gpu-filters")
+    shortcut = HOME / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/GPU Filters.lnk"
+    assert rb"\plug-ins\gpu-filters\help\en\index.html" in shortcut.read_bytes().replace(b"\0", b"")
 
 
 def test_translations(user):
@@ -144,7 +140,7 @@ def test_every_gimp_3_is_served(user):
 
     assert not os.listdir(PROFILES / "2.10")
     for folder in (user.profile, PROFILES / "3.2", store):
-        assert sorted(os.listdir(folder / "plug-ins/gpu-filters")) == ["gpu-filters.exe", "locale"]
+        assert sorted(os.listdir(folder / "plug-ins/gpu-filters")) == PLUG_IN_FILES
     assert read_path(user) == ("REG_EXPAND_SZ", as_windows(INSTALLED / "bin"))
 
 
@@ -208,6 +204,7 @@ def test_zip_by_its_own_words(user):
         user.call("cp", "-r", unpacked / name, places[variable] / folder)
 
     assert finds(user.wine(unpacked / "bin/gpu-filters.exe", "doctor").stdout, "No problems found")
+    check_help(user.plug_in.parent)
     with Gimp() as gimp:
         result = gimp.filter("box-blur", p.RGB, {})
     oracle.check("box-blur", p.RGB, {}, np.ascontiguousarray(result))

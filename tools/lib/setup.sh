@@ -84,7 +84,7 @@ need_gimp() {
 
   have gimp-console || have gimp || need_packages gimp
   gimp_console=$(command -v gimp-console || command -v gimp) ||
-    die "GIMP 2.10 or 3 is not on PATH. Install it with its headers, gcc, meson and gettext."
+    die "GIMP 2.10 or 3 is not on PATH. Install it with its headers, gcc, meson, gettext and cmark-gfm."
 
   version=$(LC_ALL=C "$gimp_console" --version | grep -oE '[0-9]+\.[0-9]+' | head -n 1) || true
   case $version in
@@ -92,7 +92,8 @@ need_gimp() {
     3.*) gimp_api=3 ;;
     *) die "$gimp_console is version ${version:-unknown}; GIMP 2.10 or 3 is needed." ;;
   esac
-  need_packages gcc libc6-dev meson ninja-build pkgconf gettext libglib2.0-dev "${headers[@]}"
+  need_packages gcc libc6-dev meson ninja-build pkgconf gettext cmark-gfm libglib2.0-dev \
+    "${headers[@]}"
   need_codecs
 }
 

@@ -133,7 +133,7 @@ Section
   !insertmacro ForEachProfile "" ServeProfile
   !insertmacro CopyInto "$INSTDIR\operations\gpu-filters.dll" "${GEGL}\plug-ins"
   !insertmacro CopyInto "$INSTDIR\plug-ins\gpu-filters\locale" "${MODULE_DATA}"
-  CreateShortcut "${SHORTCUT}" "$INSTDIR\manual\README.html"
+  CreateShortcut "${SHORTCUT}" "$INSTDIR\plug-ins\gpu-filters\help\en\index.html"
   !insertmacro AddToUserPath "$INSTDIR\bin"
 
   ${If} $Served = 0
