@@ -162,6 +162,15 @@ def test_a_dark_band_at_the_edge_stays(gimp, device):
     assert gimp.filter("clean-scan", photograph(page), {"device": device})[:70].max() < 90
 
 
+def test_letters_beside_a_fill_leave_no_streak_in_it(gimp, device):
+    page = np.ones((360, 480, 1))
+    page[:70] = 0.25
+    for i, top in enumerate(range(76, 104, 2)):
+        page[top : top + 9, 20 + 32 * i : 29 + 32 * i] = 0.5
+    band = gimp.filter("clean-scan", photograph(page), {"device": device})[:70]
+    assert np.ptp(band.mean(axis=(0, 2))) < 6
+
+
 def test_a_board_with_one_word_is_no_page(gimp, device):
     board = np.full((300, 400, 3), 28, np.uint8)
     assert gimp.filter("clean-scan", add_noise(board, 2), {"device": device}).mean() < 35

@@ -352,6 +352,22 @@ bridge (const Search *search, gint from, gint to, gint dx, gint dy)
         11;
 }
 
+/* Of up to three cells in a row outside the fills, the first within 5% of the brightest. */
+static gint
+count_inked (const Search *search, gint x, gint y, gint dx, gint dy)
+{
+  gint totals[3] = { 0 }, count = 0;
+
+  for (gint k = 0; k < MIN (3, measure (search, FILL, TRUE, x, y, dx, dy)); k++)
+    for (gint c = 0; c < 3; c++)
+      totals[k] += light_of (search->page, x + k * dx, y + k * dy)[c];
+
+  while (20 * totals[count] < 19 * MAX (totals[0], MAX (totals[1], totals[2])))
+    count++;
+
+  return count;
+}
+
 static void
 light_fill (const Search *search, gint x, gint y)
 {
@@ -360,11 +376,12 @@ light_fill (const Search *search, gint x, gint y)
 
   FOR_EACH_SIDE ()
     {
-      const gint k = measure (search, FILL, FALSE, x, y, dx, dy);
+      gint k = measure (search, FILL, FALSE, x, y, dx, dy);
 
       if (k == G_MAXINT16)
         continue;
 
+      k += count_inked (search, x + k * dx, y + k * dy, dx, dy);
       total += 1.0 / k;
       for (gint c = 0; c < 3; c++)
         sums[c] += light_of (page, x + k * dx, y + k * dy)[c] / (gdouble) k;

@@ -83,14 +83,18 @@ add_patch (Tally *tally, const GpufPatch *patch, gboolean is_linear, gboolean is
   gdouble scale;
 
   for (gint y = 0; y < patch->height; y++)
-    for (gint x = 0; x < patch->width; x++)
-      {
-        guint8 levels[3];
+    {
+      guint8 levels[SIDE * 3];
 
-        for (gint c = 0; c < 3; c++)
-          levels[c] = gpuf_patch_to_level (patch->colors[y][x][c], is_linear);
-        sums[y][x] = is_light_on_dark ? 255 - get_luma (levels) : get_luma (levels);
-      }
+      gpuf_patch_to_levels ((const gfloat *) patch->colors[y], 3 * (gsize) patch->width, is_linear,
+                            levels);
+      for (gint x = 0; x < patch->width; x++)
+        {
+          const gint luma = get_luma (&levels[3 * (gsize) x]);
+
+          sums[y][x] = is_light_on_dark ? 255 - luma : luma;
+        }
+    }
 
   smooth_rows (sums, turned);
   smooth_rows (turned, sums);

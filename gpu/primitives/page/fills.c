@@ -39,6 +39,10 @@
 /* In cells, each way: bays narrower than twice this belong to their picture. */
 #define BAY 5
 
+/* A cell that is this much darker than one of the next few is mostly a letter, not paper. */
+#define INKED_PERCENT 95
+#define LOOK_AHEAD    2
+
 #define N_DIRECTIONS 4
 
 /* Opposite directions differ in their last bit. */
@@ -335,6 +339,30 @@ close_bays (const Land *land, Mask fills)
       }
 }
 
+static gint
+get_brightness (const Land *land, gint cell)
+{
+  const guint8 *levels = land->map->cells[cell];
+
+  return levels[0] + levels[1] + levels[2];
+}
+
+/* Steps on from a fill's shore to bare paper. A letter's shade would be carried in as a streak. */
+static gint
+pass_over_ink (const Land *land, const Mask fills, gint shore, gint direction, gint *distance)
+{
+  gint brightest = 0;
+
+  for (gint i = 0, at = shore; i <= LOOK_AHEAD && ! fills[at];
+       i++, at        = land->neighbors[at][direction])
+    brightest = MAX (brightest, get_brightness (land, at));
+
+  for (; 100 * get_brightness (land, shore) < INKED_PERCENT * brightest; (*distance)++)
+    shore = land->neighbors[shore][direction];
+
+  return shore;
+}
+
 /* From the nearest paper in each direction, so that an even slope of light is met exactly. */
 static void
 carry_light (const Land *land, const Mask fills, gint cell, const gdouble *paper)
@@ -347,6 +375,7 @@ carry_light (const Land *land, const Mask fills, gint cell, const gdouble *paper
 
       for (; fills[at] && land->neighbors[at][d] != at; distance++)
         at = land->neighbors[at][d];
+      at = pass_over_ink (land, fills, at, d, &distance);
 
       for (gint c = 0; c < 3 && ! fills[at]; c++)
         sums[c] += (gdouble) land->map->cells[at][c] / distance;

@@ -27,10 +27,19 @@ G_STATIC_ASSERT (CELLS_TO_A_SIDE *CELLS_TO_A_SIDE <= GPUF_MAX_MAP_CELLS);
 /* In cells, each way. */
 #define AROUND 2
 
+/* Each of three colours added. */
+typedef struct
+{
+  gint    darkest;
+  gint    brightest;
+  gdouble mean;
+} Range;
+
 typedef struct
 {
   guint8   levels[SAMPLES * SAMPLES][3]; /* black where a pixel is left out */
   gboolean has_gap;
+  Range    range;
 } Cell;
 
 static gint
@@ -41,57 +50,58 @@ count_cells (const GpufSurvey *survey, gint length)
   return (gint) CLAMP (length / side, 1, MOST_ALONG);
 }
 
-static void
-read_cells (const GpufSurvey *survey, gboolean is_linear, gint width, gint height, Cell *cells)
-{
-  gfloat colors[MOST_ALONG * SAMPLES][3];
-
-  for (gint y = 0; y < height * SAMPLES; y++)
-    {
-      gpuf_patch_sample_row (survey, gpuf_survey_spread (survey->height, y, height * SAMPLES),
-                             width * SAMPLES, colors);
-
-      for (gint x = 0; x < width * SAMPLES; x++)
-        {
-          Cell *cell = &cells[y / SAMPLES * width + x / SAMPLES];
-
-          cell->has_gap |= isnan (colors[x][0]) != 0;
-          for (gint c = 0; c < 3; c++)
-            cell->levels[y % SAMPLES * SAMPLES + x % SAMPLES][c] =
-                gpuf_patch_to_level (colors[x][c], is_linear);
-        }
-    }
-}
-
-/* Each of three colours added. */
-typedef struct
-{
-  gint    darkest;
-  gint    brightest;
-  gdouble mean;
-} Range;
-
 static Range
 get_range (const Cell *cell)
 {
-  Range range = { G_MAXINT, 0, 0.0 };
+  gint darkest = G_MAXINT, brightest = 0, total = 0;
 
   for (gint i = 0; i < SAMPLES * SAMPLES; i++)
     {
       const gint sum = cell->levels[i][0] + cell->levels[i][1] + cell->levels[i][2];
 
-      range.darkest   = MIN (range.darkest, sum);
-      range.brightest = MAX (range.brightest, sum);
-      range.mean += (gdouble) sum / (SAMPLES * SAMPLES);
+      darkest   = MIN (darkest, sum);
+      brightest = MAX (brightest, sum);
+      total += sum;
     }
 
-  return range;
+  return (Range){ darkest, brightest, (gdouble) total / (SAMPLES * SAMPLES) };
+}
+
+static void
+read_cells (const GpufSurvey *survey, gboolean is_linear, gint width, gint height, Cell *cells)
+{
+  const gint count                         = width * SAMPLES;
+  gint       columns[MOST_ALONG * SAMPLES] = { 0 };
+  gfloat     colors[MOST_ALONG * SAMPLES][3];
+  guint8     levels[MOST_ALONG * SAMPLES][3];
+
+  for (gint x = 0; x < count; x++)
+    columns[x] = gpuf_survey_spread (survey->width, x, count);
+
+  for (gint y = 0; y < height * SAMPLES; y++)
+    {
+      Cell *row = &cells[(gsize) (y / SAMPLES) * (gsize) width];
+
+      gpuf_patch_sample_row (survey, gpuf_survey_spread (survey->height, y, height * SAMPLES),
+                             columns, count, colors);
+      gpuf_patch_to_levels ((const gfloat *) colors, 3 * (gsize) count, is_linear,
+                            (guint8 *) levels);
+
+      for (gint x = 0; x < count; x++)
+        row[x / SAMPLES].has_gap |= isnan (colors[x][0]) != 0;
+      for (gint x = 0; x < count; x += SAMPLES)
+        memcpy (row[x / SAMPLES].levels[(gsize) (y % SAMPLES) * SAMPLES], levels[x],
+                SAMPLES * sizeof levels[x]);
+    }
+
+  for (gint i = 0; i < width * height; i++)
+    cells[i].range = get_range (&cells[i]);
 }
 
 static gboolean
 has_dark_mark (const Cell *cell)
 {
-  const Range range = get_range (cell);
+  const Range range = cell->range;
 
   return ! cell->has_gap &&
          range.mean - range.darkest > 2.0 * (range.brightest - range.mean) + 3 * LEAST_MARK;
@@ -99,13 +109,14 @@ has_dark_mark (const Cell *cell)
 
 /* Wider than a cell, which a bold stroke may fill. */
 static gdouble
-get_mean_around (const Range *ranges, const GpufMap *map, gint x, gint y)
+get_mean_around (const Cell *cells, const GpufMap *map, gint x, gint y)
 {
   gdouble sum = 0.0;
 
   for (gint j = y - AROUND; j <= y + AROUND; j++)
     for (gint i = x - AROUND; i <= x + AROUND; i++)
-      sum += ranges[CLAMP (j, 0, map->height - 1) * map->width + CLAMP (i, 0, map->width - 1)].mean;
+      sum += cells[CLAMP (j, 0, map->height - 1) * map->width + CLAMP (i, 0, map->width - 1)]
+                 .range.mean;
 
   return sum / ((2 * AROUND + 1) * (2 * AROUND + 1));
 }
@@ -114,22 +125,18 @@ get_mean_around (const Range *ranges, const GpufMap *map, gint x, gint y)
 static gboolean
 is_light_on_dark (const Cell *cells, const GpufMap *map)
 {
-  const gint        count  = map->width * map->height;
-  g_autofree Range *ranges = g_new0 (Range, count);
-  gint              n_dark = 0, n_light = 0, n_dim = 0;
-
-  for (gint i = 0; i < count; i++)
-    ranges[i] = get_range (&cells[i]);
+  const gint count  = map->width * map->height;
+  gint       n_dark = 0, n_light = 0, n_dim = 0;
 
   for (gint i = 0; i < count; i++)
     if (! cells[i].has_gap)
       {
-        const Range range = ranges[i];
+        const Range range = cells[i].range;
 
         n_dim += range.mean < 3 * DARK_GROUND;
         if (range.brightest - range.darkest > 6 * LEAST_MARK)
           {
-            const gdouble mean = get_mean_around (ranges, map, i % map->width, i / map->width);
+            const gdouble mean = get_mean_around (cells, map, i % map->width, i / map->width);
 
             n_dark += 2.0 * mean > range.darkest + range.brightest;
             n_light += 2.0 * mean < range.darkest + range.brightest;
@@ -145,6 +152,8 @@ invert (Cell *cell)
   for (gint i = 0; i < SAMPLES * SAMPLES; i++)
     for (gint c = 0; c < 3; c++)
       cell->levels[i][c] = cell->has_gap ? 0 : 255 - cell->levels[i][c];
+
+  cell->range = get_range (cell);
 }
 
 static guint8
@@ -173,7 +182,7 @@ measure_ink (const Cell *cells, const GpufMap *map, GpufPage *page)
   for (gint i = 0; i < map->width * map->height; i++)
     {
       const gint paper   = map->cells[i][0] + map->cells[i][1] + map->cells[i][2];
-      const gint darkest = get_range (&cells[i]).darkest;
+      const gint darkest = cells[i].range.darkest;
 
       if (! cells[i].has_gap && map->cells[i][3] == 0 && 5 * darkest < 4 * paper &&
           paper - darkest > 6 * LEAST_MARK)

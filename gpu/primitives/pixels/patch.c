@@ -50,31 +50,57 @@ gpuf_patch_read (GpufPatch *patch, const GpufSurvey *survey, gint index)
     GPUF_SPECIALIZE_ANY (survey->format, decode_row, (const guint8 *) rows[y], patch, y);
 }
 
-void
-gpuf_patch_sample_row (const GpufSurvey *survey, gint y, gint count, gfloat (*colors)[3])
+GPUF_INLINE void
+decode_columns (GpufFormat format, const guint8 *row, const gint *columns, gint count,
+                gfloat (*colors)[3])
 {
-  guint32 row[LONGEST_READ * 4];
+  for (gint i = 0; i < count; i++)
+    decode (format, row, columns[i] - columns[0], colors[i]);
+}
+
+void
+gpuf_patch_sample_row (const GpufSurvey *survey, gint y, const gint *columns, gint count,
+                       gfloat (*colors)[3])
+{
+  const GpufSource *source = survey->source;
+  const GpufImage   layer  = { (guint8 *) source->pixels, source->stride, 0, 0, survey->format };
+  guint32           row[LONGEST_READ * 4];
+
+  /* Bytes need no alignment, and so no copy. */
+  if (source->pixels && survey->format.type == GPUF_TYPE_U8)
+    {
+      GPUF_SPECIALIZE_CHANNELS (GPUF_TYPE_U8, survey->format.channels, decode_columns,
+                                gpuf_pixel (&layer, columns[0], y), columns, count, colors);
+      return;
+    }
 
   for (gint first = 0, end = 0; first < count; first = end)
     {
-      GpufRect rect = { gpuf_survey_spread (survey->width, first, count), y, 0, 1 };
+      GpufRect rect = { columns[first], y, 0, 1 };
 
-      for (; end < count && gpuf_survey_spread (survey->width, end, count) < rect.x + LONGEST_READ;
-           end++)
-        rect.width = gpuf_survey_spread (survey->width, end, count) + 1 - rect.x;
+      for (; end < count && columns[end] < rect.x + LONGEST_READ; end++)
+        rect.width = columns[end] + 1 - rect.x;
 
-      gpuf_source_read (survey->source, &rect, survey->format, (guint8 *) row, sizeof row);
-      for (gint i = first; i < end; i++)
-        GPUF_SPECIALIZE_ANY (survey->format, decode, (const guint8 *) row,
-                             gpuf_survey_spread (survey->width, i, count) - rect.x, colors[i]);
+      gpuf_source_read (source, &rect, survey->format, (guint8 *) row, sizeof row);
+      GPUF_SPECIALIZE_ANY (survey->format, decode_columns, (const guint8 *) row, columns + first,
+                           end - first, colors + first);
     }
 }
 
-guint8
-gpuf_patch_to_level (gfloat color, gboolean is_linear)
+GPUF_INLINE guint8
+to_level (gfloat tone)
 {
-  const gfloat limited = gpuf_clamp (color, 0.0f, 1.0f);
-
   /* Not at a half, where a float's last bit would decide for round values. */
-  return (guint8) ((is_linear ? gpuf_light_to_tone (limited) : limited) * 255.0 + 0.50196);
+  return (guint8) (gint) (tone * 255.0 + 0.50196);
+}
+
+void
+gpuf_patch_to_levels (const gfloat *colors, gsize count, gboolean is_linear, guint8 *levels)
+{
+  if (is_linear)
+    for (gsize i = 0; i < count; i++)
+      levels[i] = to_level (gpuf_light_to_tone (gpuf_clamp (colors[i], 0.0f, 1.0f)));
+  else
+    for (gsize i = 0; i < count; i++)
+      levels[i] = to_level (gpuf_clamp (colors[i], 0.0f, 1.0f));
 }

@@ -16,8 +16,9 @@ typedef struct
 
 void gpuf_patch_read (GpufPatch *patch, const GpufSurvey *survey, gint index);
 
-/* So many pixels of a row, evenly spread, as in a patch. */
-void gpuf_patch_sample_row (const GpufSurvey *survey, gint y, gint count, gfloat (*colors)[3]);
+/* The pixels of a row in so many rising columns, as in a patch. */
+void gpuf_patch_sample_row (const GpufSurvey *survey, gint y, const gint *columns, gint count,
+                            gfloat (*colors)[3]);
 
-/* A tone from 0 to 255. A pixel that is left out is black. */
-guint8 gpuf_patch_to_level (gfloat color, gboolean is_linear);
+/* Tones from 0 to 255, for so many samples. A pixel that is left out is black. */
+void gpuf_patch_to_levels (const gfloat *colors, gsize count, gboolean is_linear, guint8 *levels);
