@@ -18,6 +18,7 @@ is_windows = host_machine.system() == 'windows'
 translations_source = files('common/translations.c')
 
 subdir('gpu')
+subdir('common')
 subdir('ui')
 subdir('plugin')
 subdir('cli')

@@ -1,6 +1,6 @@
 # Sets command, unless this is a build without GIMP on a system without the codecs. It links no
 # libgimp: for a format that only GIMP knows, it starts whichever one it finds.
-command_deps = [gpuf_dep]
+command_deps = [common_dep]
 foreach name : ['libjpeg', 'libpng', 'libtiff-4', 'libwebp', 'libwebpmux', 'lcms2', 'stb']
   codec = dependency(name, include_type: 'system', required: gimp_version != 'none')
   if not codec.found()
@@ -101,11 +101,10 @@ command = executable('gpu-filters',
   'picture/profile.c',
   'picture/refusals.c',
   'picture/samples.c',
+  'preset-options.c',
   'request.c',
   'scratch.c',
   'signals.c',
-  'spelling.c',
-  'values.c',
   'wildcards.c',
   translations_source,
   import('gnome').compile_resources('scripts', 'gimp/scripts.gresource.xml', source_dir: 'gimp'),

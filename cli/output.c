@@ -7,8 +7,6 @@
 #include <windows.h>
 #endif
 
-#include "gpu/include/gpuf.h"
-
 /* Windows' console would read bytes in its own code page. */
 static gboolean
 write_to_console (G_GNUC_UNUSED FILE *stream, G_GNUC_UNUSED const gchar *text)
@@ -68,16 +66,4 @@ gpuf_complain (const gchar *format, ...)
   va_start (arguments, format);
   write_line (stderr, "gpu-filters: ", format, arguments);
   va_end (arguments);
-}
-
-gboolean
-gpuf_refuse (GError **error, const gchar *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error, g_error_new_valist (GPUF_ERROR, GPUF_ERROR_INVALID, format, arguments));
-  va_end (arguments);
-
-  return FALSE;
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "common/refuse.h"
 
 void gpuf_say (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 
@@ -11,6 +11,3 @@ void gpuf_complain (const gchar *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* On standard error, as it is. */
 void gpuf_draw (const gchar *text);
-
-/* Sets the error, and returns FALSE. */
-gboolean gpuf_refuse (GError **error, const gchar *format, ...) G_GNUC_PRINTF (2, 3);

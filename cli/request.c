@@ -7,10 +7,11 @@
 #include "cli/file-names.h"
 #include "cli/files.h"
 #include "cli/output.h"
-#include "cli/spelling.h"
-#include "cli/values.h"
-#include "common/guide-id.h"
+#include "cli/preset-options.h"
 #include "cli/wildcards.h"
+#include "common/guide-id.h"
+#include "common/spelling.h"
+#include "common/values.h"
 
 static const GpufParam quality_param = {
   .name = "quality", .type = GPUF_PARAM_INT, .minimum = 1, .maximum = 100, .default_value = 95
@@ -26,13 +27,20 @@ static const GpufParam depth_param = {
   .choices = (const GpufChoice[]){ { "1", NULL }, { "8", NULL }, { "16", NULL }, { NULL, NULL } },
 };
 
-static const gchar *const valued_options[] = { "--then",  "--output-dir", "--output-file",
-                                               "--gimp",  "--format",     "--quality",
-                                               "--depth", "--jobs",       "--device",
-                                               "-o",      "-j",           NULL };
+static const gchar *const valued_options[] = {
+  "--then", "--output-dir", "--output-file", "--gimp",        "--format", "--quality", "--depth",
+  "--jobs", "--device",     "--preset",      "--preset-file", "-o",       "-j",        NULL
+};
 
 static const gchar *const switches[] = { "--overwrite", "--skip-existing", "--recursive",
                                          "--quiet",     "--help",          NULL };
+
+/* What was said of a step, beside its values. */
+typedef struct
+{
+  const gchar *preset;
+  guint        given; /* a bit for each parameter */
+} Wishes;
 
 static gboolean
 add_step (GpufRequest *request, const gchar *name, GError **error)
@@ -45,6 +53,7 @@ add_step (GpufRequest *request, const gchar *name, GError **error)
 
   gpuf_settings_init (&settings, filter);
   g_array_append_val (request->steps, settings);
+  g_array_set_size (request->wishes, request->steps->len);
 
   return TRUE;
 }
@@ -57,6 +66,12 @@ get_last_step (const GpufRequest *request)
   return count > 0 ? &g_array_index (request->steps, GpufSettings, count - 1) : NULL;
 }
 
+static Wishes *
+get_last_wishes (const GpufRequest *request)
+{
+  return &g_array_index (request->wishes, Wishes, request->wishes->len - 1);
+}
+
 /* Returns -1 unless the option is a parameter of the last filter named. */
 static gint
 find_param (const GpufSettings *step, const gchar *option)
@@ -66,9 +81,12 @@ find_param (const GpufSettings *step, const gchar *option)
 }
 
 static gboolean
-set_param (GpufSettings *step, guint index, const gchar *value, GError **error)
+set_param (const GpufRequest *request, guint index, const gchar *value, GError **error)
 {
+  GpufSettings    *step  = get_last_step (request);
   const GpufParam *param = gpuf_filter_get_param (step->filter, index);
+
+  get_last_wishes (request)->given |= 1U << index;
 
   if (param->type != GPUF_PARAM_FILE && param->type != GPUF_PARAM_GUIDE)
     return gpuf_parse_value (param, value, &step->values[index].number, error);
@@ -97,6 +115,16 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
     request->output_file = value;
   else if (g_str_equal (option, "--gimp"))
     request->gimp = value;
+  else if (g_str_equal (option, "--preset-file"))
+    request->preset_file = value;
+  else if (g_str_equal (option, "--preset"))
+    {
+      if (! step)
+        return gpuf_refuse (error, _ ("Name a filter before %s. See gpu-filters list."), option);
+      if (get_last_wishes (request)->preset)
+        return gpuf_refuse (error, "%s", _ ("A filter takes one --preset. For two, use --then."));
+      get_last_wishes (request)->preset = value;
+    }
   else if (g_str_equal (option, "--format"))
     {
       if (! g_regex_match_simple ("^\\.?[A-Za-z0-9]+$", value, G_REGEX_RAW, 0))
@@ -130,7 +158,7 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
       request->device = (GpufDevice) number;
     }
   else
-    return set_param (step, (guint) find_param (step, option), value, error);
+    return set_param (request, (guint) find_param (step, option), value, error);
 
   return TRUE;
 }
@@ -262,6 +290,28 @@ take_output_file (GpufRequest *request, GError **error)
 }
 
 static gboolean
+use_presets (GpufRequest *request, GError **error)
+{
+  g_autoptr (GpufPresetFile) file = NULL;
+
+  for (guint i = 0; i < request->steps->len; i++)
+    {
+      const Wishes *wishes = &g_array_index (request->wishes, Wishes, i);
+
+      if (! wishes->preset)
+        continue;
+
+      file = file ? file : gpuf_open_presets (request->preset_file, error);
+      if (! file || ! gpuf_use_preset (&g_array_index (request->steps, GpufSettings, i), file,
+                                       wishes->preset, wishes->given, request->texts, error))
+        return FALSE;
+    }
+
+  return file || ! request->preset_file ||
+         gpuf_refuse (error, "%s", _ ("--preset-file needs --preset, to say which to use."));
+}
+
+static gboolean
 finish (GpufRequest *request, GError **error)
 {
   if (request->overwrite && request->skip_existing)
@@ -274,6 +324,9 @@ finish (GpufRequest *request, GError **error)
     return gpuf_refuse (error, "%s",
                         _ ("Give a filter, --output-dir and at least one file, as in: "
                            "gpu-filters apply bilateral --output-dir smooth photo.jpg"));
+
+  if (! use_presets (request, error))
+    return FALSE;
 
   for (guint i = 0; i < request->steps->len; i++)
     {
@@ -299,6 +352,7 @@ gpuf_request_parse (GpufRequest *request, const gchar *const *words, GError **er
   gboolean only_files = FALSE;
 
   *request = (GpufRequest){ .steps   = g_array_new (FALSE, FALSE, sizeof (GpufSettings)),
+                            .wishes  = g_array_new (FALSE, TRUE, sizeof (Wishes)),
                             .inputs  = g_ptr_array_new (),
                             .quality = (gint) quality_param.default_value,
                             .texts   = g_string_chunk_new (64) };
@@ -330,6 +384,7 @@ void
 gpuf_request_clear (GpufRequest *request)
 {
   g_clear_pointer (&request->steps, g_array_unref);
+  g_clear_pointer (&request->wishes, g_array_unref);
   g_clear_pointer (&request->inputs, g_ptr_array_unref);
   g_clear_pointer (&request->texts, g_string_chunk_free);
 }

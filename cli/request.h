@@ -10,6 +10,8 @@ typedef struct
    * read; in both, {} stands for the input's stem.
    */
   GArray       *steps;
+  GArray       *wishes;      /* the parser's own, for each step */
+  const gchar  *preset_file; /* or NULL for the user's own */
   GPtrArray    *inputs;
   const gchar  *output_dir;
   const gchar  *output_file; /* or NULL; it lies in output_dir */

@@ -26,6 +26,7 @@ typedef gint32 GpufDrawable;
 #define GIMP_LAYER_MASK(id) (id)
 
 #define gimp_item_id_is_valid(id)   gimp_item_is_valid (id)
+#define gimp_image_get_id(id)       (id)
 #define gimp_item_get_id(id)        (id)
 #define gimp_drawable_get_by_id(id) (id)
 

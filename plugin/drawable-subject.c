@@ -72,7 +72,14 @@ gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
     subject->profile = gimp_image_get_color_profile (target->image);
 
   for (gsize i = 0; i < target->n_drawables; i++)
-    subject->has_layer |= gimp_item_is_layer (GIMP_ITEM (target->drawables[i]));
+    {
+      GpufRect part;
+
+      subject->has_layer |= gimp_item_is_layer (GIMP_ITEM (target->drawables[i]));
+      if (gimp_drawable_mask_intersect (target->drawables[i], &part.x, &part.y, &part.width,
+                                        &part.height))
+        subject->n_pixels_in_all += (gdouble) part.width * part.height;
+    }
 
   self->drawable      = drawable;
   subject->open_guide = open_guide;

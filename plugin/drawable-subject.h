@@ -22,5 +22,3 @@ typedef struct
 const GpufSubject *gpuf_drawable_subject_init (GpufDrawableSubject *self, const GpufTarget *target,
                                                const GpufFilter *filter);
 void               gpuf_drawable_subject_clear (GpufDrawableSubject *self);
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufDrawableSubject, gpuf_drawable_subject_clear)

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/apply.h"
+#include "plugin/memory.h"
 #include "plugin/merge.h"
 
 /* As much as is read at once. */
@@ -187,46 +188,47 @@ gpuf_selection_reader_clear (GpufSelectionReader *reader)
 }
 
 static gchar *
-get_parasite_name (const GpufFilter *filter)
+name_last_guide (const GpufFilter *filter)
 {
-  return g_strconcat ("gpu-filters-last-guide-", filter->name, NULL);
+  return g_strconcat ("last-guide-", filter->name, NULL);
 }
 
 void
-gpuf_guide_remember (const GpufSettings *settings)
+gpuf_guide_remember (GpufImage image, const GpufSettings *settings)
 {
   const gint        id   = gpuf_settings_get_guide_id (settings);
-  g_autofree gchar *name = get_parasite_name (settings->filter);
-  GimpParasite     *parasite;
+  g_autofree gchar *name = name_last_guide (settings->filter);
 
   if (gpuf_filter_find_guide (settings->filter) < 0)
     return;
 
-  parasite = gimp_parasite_new (name, 0, sizeof id, &id);
-  gimp_attach_parasite (parasite);
-  gimp_parasite_free (parasite);
+  gpuf_remember (image, name, &id, sizeof id);
+  gpuf_remember (GPUF_ANY_IMAGE, name, &id, sizeof id);
 }
 
 void
-gpuf_guide_recall (GpufSettings *settings, GimpRunMode run_mode)
+gpuf_guide_recall (GpufImage image, GpufSettings *settings, GimpRunMode run_mode)
 {
-  g_autofree gchar *name = get_parasite_name (settings->filter);
-  gint              id   = GPUF_NO_GUIDE;
-  GimpParasite     *parasite;
+  g_autofree gchar *name = name_last_guide (settings->filter);
+  gint              last = GPUF_NO_GUIDE;
+  gint              own  = GPUF_NO_GUIDE;
 
   if (gpuf_filter_find_guide (settings->filter) < 0)
     return;
 
-  parasite = gimp_get_parasite (name);
-  if (parasite && parasite->size == sizeof id)
-    memcpy (&id, parasite->data, sizeof id);
-  g_clear_pointer (&parasite, gimp_parasite_free);
+  gpuf_recall (GPUF_ANY_IMAGE, name, &last, sizeof last);
+  if (last != GPUF_NO_GUIDE)
+    gpuf_recall (image, name, &own, sizeof own);
 
-  gpuf_settings_set_guide_id (settings, id);
-  if (gpuf_guide_check (settings, NULL))
-    return;
+  gpuf_settings_set_guide_id (settings, own);
+  if (! gpuf_guide_check (settings, NULL))
+    gpuf_settings_set_guide_id (settings, GPUF_NO_GUIDE);
 
-  gpuf_settings_set_guide_id (settings, GPUF_NO_GUIDE);
-  if (run_mode == GIMP_RUN_WITH_LAST_VALS)
-    gimp_message (_ ("The last guide can no longer be used, so the filter runs without one."));
+  if (run_mode == GIMP_RUN_WITH_LAST_VALS && last != GPUF_NO_GUIDE &&
+      gpuf_settings_get_guide_id (settings) == GPUF_NO_GUIDE)
+    gimp_message (
+        own == GPUF_NO_GUIDE
+            ? _ ("The last guide was chosen for another image, so the filter runs "
+                 "without one.")
+            : _ ("The last guide can no longer be used, so the filter runs without one."));
 }

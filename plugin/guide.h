@@ -44,8 +44,8 @@ void             gpuf_selection_reader_clear (GpufSelectionReader *reader);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GpufSelectionReader, gpuf_selection_reader_clear)
 
-/* A drawable's number means nothing once GIMP has quit, so it is kept apart from the last values.
- * One that can no longer be used is recalled as none; a Repeat then says so.
+/* A guide is remembered for the image that it was chosen for, and only until GIMP quits. Where the
+ * last run had one and this image has none that can be used, a Repeat says so.
  */
-void gpuf_guide_remember (const GpufSettings *settings);
-void gpuf_guide_recall (GpufSettings *settings, GimpRunMode run_mode);
+void gpuf_guide_remember (GpufImage image, const GpufSettings *settings);
+void gpuf_guide_recall (GpufImage image, GpufSettings *settings, GimpRunMode run_mode);

@@ -28,20 +28,31 @@ if is_windows
     depend_files: 'gpu-filters.manifest')
 endif
 
+gimp_3_only = [
+  'gimp3/dialog.c',
+  'gimp3/effect.c',
+  'gimp3/enable-effects.c',
+  'gimp3/rasterize.c',
+  'gimp3/under-effect.c',
+]
+
 plug_in = executable('gpu-filters',
   'apply.c',
   'courier.c',
+  'dialog.c',
   'drawable-subject.c',
   'exchange.c',
   'guide.c',
   'help.c',
+  'memory.c',
   'merge.c',
   'procedure.c',
+  'snippets.c',
   adapter / 'arguments.c',
   adapter / 'compat.c',
-  adapter / 'dialog.c',
   adapter / 'main.c',
-  gimp_version == '3' ? ['gimp3/effect.c', 'gimp3/enable-effects.c'] : 'gimp2/saved-settings.c',
+  adapter / 'saved-settings.c',
+  gimp_version == '3' ? gimp_3_only : [],
   plug_in_manifest,
   dependencies: [buffer_io_dep, ui_dep],
   win_subsystem: 'windows',

@@ -11,6 +11,9 @@
 #define GPUF_MENU_PARENT  "<Image>/Filters"
 #define GPUF_MENU_NAME    N_ ("GPU Filters")
 
+/* GIMP 2.10 refuses a call that leaves out an argument, so late ones go through this, by name. */
+#define GPUF_APPLY_PROCEDURE "gpu-filters-apply"
+
 gchar            *gpuf_procedure_name (const GpufFilter *filter);
 const GpufFilter *gpuf_procedure_find_filter (const gchar *procedure_name);
 

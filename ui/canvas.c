@@ -41,7 +41,8 @@ gpuf_canvas_zoom_out (GpufCanvas *canvas)
 void
 gpuf_canvas_zoom_to_actual_size (GpufCanvas *canvas)
 {
-  zoom_about_middle (canvas, 1.0);
+  gpuf_viewport_zoom_to_actual_size (&canvas->viewport);
+  announce (canvas);
 }
 
 void
@@ -55,6 +56,22 @@ void
 gpuf_canvas_set_split (GpufCanvas *canvas, gboolean is_split)
 {
   canvas->is_split = is_split;
+  announce (canvas);
+}
+
+void
+gpuf_canvas_set_viewport (GpufCanvas *canvas, const GpufViewport *viewport)
+{
+  const gint width  = canvas->viewport.width;
+  const gint height = canvas->viewport.height;
+
+  canvas->viewport        = *viewport;
+  canvas->viewport.width  = width;
+  canvas->viewport.height = height;
+  if (canvas->has_size)
+    gpuf_viewport_resize (&canvas->viewport, width, height);
+
+  g_clear_pointer (&canvas->outline, cairo_surface_destroy);
   announce (canvas);
 }
 
@@ -243,6 +260,9 @@ gpuf_canvas_init (GpufCanvas *canvas, const GpufSubject *subject, const GpufRend
     .changed   = changed,
     .data      = data,
   };
+
+  canvas->viewport.home_x = canvas->viewport.center_x;
+  canvas->viewport.home_y = canvas->viewport.center_y;
 
   gtk_widget_set_size_request (area, MIN_WIDTH, MIN_HEIGHT);
   gtk_widget_set_can_focus (area, TRUE);

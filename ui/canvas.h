@@ -46,6 +46,9 @@ void gpuf_canvas_fit (GpufCanvas *canvas);
 
 void gpuf_canvas_set_split (GpufCanvas *canvas, gboolean is_split);
 
+/* All but the window's size. */
+void gpuf_canvas_set_viewport (GpufCanvas *canvas, const GpufViewport *viewport);
+
 /* Shows the original for as long as that mouse button, or the space bar, is held on the widget. */
 void gpuf_canvas_hold_original_with (GpufCanvas *canvas, GtkWidget *widget, guint button);
 

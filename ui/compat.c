@@ -103,6 +103,41 @@ gpuf_guide_combo_box_new (void)
   return gimp_drawable_combo_box_new (can_guide, NULL, NULL);
 }
 
+void
+gpuf_ui_init (const gchar *name)
+{
+  gimp_ui_init (name);
+}
+
+void
+gpuf_dialog_order_buttons (GtkDialog *dialog, gint first)
+{
+  gimp_dialog_set_alternative_button_order (dialog, first, GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL,
+                                            -1);
+}
+
+/* GimpSpinScale draws its bar and its label the same, sensitive or not. */
+void
+gpuf_widget_set_enabled (GtkWidget *widget, gboolean enabled)
+{
+  const gdouble faded = 0.4;
+
+  gtk_widget_set_sensitive (widget, enabled);
+  gtk_widget_set_opacity (widget, enabled ? 1.0 : faded);
+}
+
+void
+gpuf_widget_open_menu (GtkWidget *widget, GtkMenu *menu)
+{
+  gtk_menu_popup_at_widget (menu, widget, GDK_GRAVITY_SOUTH_WEST, GDK_GRAVITY_NORTH_WEST, NULL);
+}
+
+GtkWidget *
+gpuf_rule_new (void)
+{
+  return gtk_separator_new (GTK_ORIENTATION_HORIZONTAL);
+}
+
 #else
 
 #define DRAW_SIGNAL  "expose-event"
@@ -227,6 +262,48 @@ GtkWidget *
 gpuf_guide_combo_box_new (void)
 {
   return gimp_drawable_combo_box_new (can_guide, NULL);
+}
+
+void
+gpuf_ui_init (const gchar *name)
+{
+  gimp_ui_init (name, FALSE);
+}
+
+void
+gpuf_dialog_order_buttons (GtkDialog *dialog, gint first)
+{
+  gtk_dialog_set_alternative_button_order (dialog, first, GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL, -1);
+}
+
+void
+gpuf_widget_set_enabled (GtkWidget *widget, gboolean enabled)
+{
+  gtk_widget_set_sensitive (widget, enabled);
+}
+
+static void
+place_menu (G_GNUC_UNUSED GtkMenu *menu, gint *x, gint *y, gboolean *push_in, gpointer widget)
+{
+  GtkAllocation area;
+
+  gtk_widget_get_allocation (widget, &area);
+  gdk_window_get_origin (gtk_widget_get_window (widget), x, y);
+  *x += area.x;
+  *y += area.y + area.height;
+  *push_in = TRUE;
+}
+
+void
+gpuf_widget_open_menu (GtkWidget *widget, GtkMenu *menu)
+{
+  gtk_menu_popup (menu, NULL, NULL, place_menu, widget, 0, gtk_get_current_event_time ());
+}
+
+GtkWidget *
+gpuf_rule_new (void)
+{
+  return gtk_hseparator_new ();
 }
 
 #endif

@@ -34,3 +34,16 @@ GtkWidget *gpuf_slider_new (const GpufParam *param, GtkAdjustment *adjustment,
 
 /* A GimpIntComboBox of the drawables, in any image, that can be a guide. */
 GtkWidget *gpuf_guide_combo_box_new (void);
+
+void gpuf_ui_init (const gchar *name);
+
+/* Where the desktop puts OK before Cancel. */
+void gpuf_dialog_order_buttons (GtkDialog *dialog, gint first);
+
+/* One that is not looks it in every theme. */
+void gpuf_widget_set_enabled (GtkWidget *widget, gboolean enabled);
+
+void gpuf_widget_open_menu (GtkWidget *widget, GtkMenu *menu);
+
+/* A horizontal line. */
+GtkWidget *gpuf_rule_new (void);

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/guide-id.h"
+#include "common/words.h"
+#include "ui/notes.h"
 
 #define SPACING 6
 
@@ -33,26 +35,6 @@ struct GpufControls
   gpointer           data;
 };
 
-/* The encoding, in the words for a blur. */
-static const GpufParam mixing_param = {
-  .label = N_ ("Ble_nd colors"),
-  .tooltip =
-      N_ ("Blending amounts of light, as a lens does, leaves no dark seam between bright colors"),
-  .type    = GPUF_PARAM_CHOICE,
-  .choices = (const GpufChoice[]){ { "perceptual", N_ ("As they look") },
-                                   { "linear", N_ ("As light does") },
-                                   { "stored", N_ ("As stored") },
-                                   { NULL, NULL } },
-};
-
-static const GpufParam *
-get_shown_param (const GpufFilter *filter, guint index)
-{
-  const GpufParam *param = gpuf_filter_get_param (filter, index);
-
-  return param == &gpuf_encoding_param && filter->mixes_colors ? &mixing_param : param;
-}
-
 static gboolean
 has_effect (const GpufControls *controls, const GpufParam *param)
 {
@@ -61,7 +43,7 @@ has_effect (const GpufControls *controls, const GpufParam *param)
   if (! subject)
     return TRUE;
 
-  if (param == &gpuf_encoding_param || param == &mixing_param)
+  if (g_str_equal (param->name, gpuf_encoding_param.name))
     return subject->has_layer || gpuf_settings_use_guide (&controls->settings);
 
   return ! param->has_effect || param->has_effect (&controls->settings, subject->pixels[0].format);
@@ -72,7 +54,7 @@ grey_out (const GpufControls *controls)
 {
   for (const Control *control = controls->items; control < controls->items + controls->count;
        control++)
-    gtk_widget_set_sensitive (control->row, has_effect (controls, control->param));
+    gpuf_widget_set_enabled (control->row, has_effect (controls, control->param));
 }
 
 /* GIMP's working folder means nothing to its user, so a bare name is taken to be at home. */
@@ -175,30 +157,13 @@ show_value (const Control *control)
 static void
 browse (GtkWidget *button, const Control *control)
 {
-  g_autofree gchar *title  = gimp_strip_uline (_ (control->param->label));
-  GtkWidget        *dialog = gtk_file_chooser_dialog_new (
-             title, GTK_WINDOW (gtk_widget_get_toplevel (button)), GTK_FILE_CHOOSER_ACTION_SAVE,
-             _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_OK"), GTK_RESPONSE_OK, NULL);
-  GtkFileChooser *chooser = GTK_FILE_CHOOSER (dialog);
+  g_autofree gchar *title = gpuf_param_get_label (control->param);
+  g_autofree gchar *usual = g_strconcat (control->param->name, ".npy", NULL);
+  g_autofree gchar *chosen =
+      gpuf_ask_path (button, title, control->value->path ? control->value->path : usual);
 
-  g_autofree gchar *usual  = g_strconcat (control->param->name, ".npy", NULL);
-  const gchar      *path   = control->value->path;
-  g_autofree gchar *name   = path ? g_filename_display_basename (path) : g_steal_pointer (&usual);
-  g_autofree gchar *folder = path ? g_path_get_dirname (path) : g_strdup (g_get_home_dir ());
-
-  gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_OK);
-  gtk_file_chooser_set_do_overwrite_confirmation (chooser, TRUE);
-  gtk_file_chooser_set_current_folder (chooser, folder);
-  gtk_file_chooser_set_current_name (chooser, name);
-
-  if (gtk_dialog_run (GTK_DIALOG (dialog)) == GTK_RESPONSE_OK)
-    {
-      g_autofree gchar *chosen = gtk_file_chooser_get_filename (chooser);
-
-      show_path (control, chosen);
-    }
-
-  gtk_widget_destroy (dialog);
+  if (chosen)
+    show_path (control, chosen);
 }
 
 static void
@@ -237,7 +202,8 @@ build_number (Control *control)
     /* Translators: short for pixels. */
     [GPUF_UNIT_PIXELS] = N_ ("px"),
     /* Translators: a unit of tone, from 0 for black to 255 for white. Keep it short. */
-    [GPUF_UNIT_LEVELS] = N_ ("levels"),
+    [GPUF_UNIT_LEVELS]  = N_ ("levels"),
+    [GPUF_UNIT_PERCENT] = "%",
   };
 
   const GpufParam *param = control->param;
@@ -313,16 +279,18 @@ build (GpufControls *controls, guint index, GtkWidget *box)
     [GPUF_PARAM_FILE] = build_file,       [GPUF_PARAM_GUIDE] = build_guide,
   };
 
-  Control *control = &controls->items[index];
+  Control          *control = &controls->items[index];
+  g_autofree gchar *tooltip = NULL;
 
   control->controls = controls;
-  control->param    = get_shown_param (controls->settings.filter, index);
+  control->param    = gpuf_filter_get_shown_param (controls->settings.filter, index);
   control->value    = &controls->settings.values[index];
   control->row      = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING);
 
   builders[control->param->type](control);
-  gimp_help_set_help_data (control->row, _ (control->param->tooltip), NULL);
-  gimp_help_set_help_data (control->input, _ (control->param->tooltip), NULL);
+  tooltip = gpuf_param_get_tooltip (control->param);
+  gimp_help_set_help_data (control->row, tooltip, NULL);
+  gimp_help_set_help_data (control->input, tooltip, NULL);
   gtk_box_pack_start (GTK_BOX (box), control->row, FALSE, FALSE, 0);
 }
 
@@ -368,7 +336,13 @@ gpuf_controls_new (const GpufSettings *settings, const GpufSubject *subject, GHo
   gtk_box_pack_start (GTK_BOX (rare), gtk_box_new (GTK_ORIENTATION_VERTICAL, 0), FALSE, FALSE, 0);
 
   for (guint i = 0; i < controls->count; i++)
-    build (controls, i, get_shown_param (settings->filter, i)->advanced ? rare : controls->widget);
+    {
+      const GpufParam *param = gpuf_filter_get_shown_param (settings->filter, i);
+
+      if (param == &gpuf_opacity_param)
+        gtk_box_pack_start (GTK_BOX (controls->widget), gpuf_rule_new (), FALSE, FALSE, 0);
+      build (controls, i, param->advanced ? rare : controls->widget);
+    }
 
   gtk_container_add (GTK_CONTAINER (controls->advanced), rare);
   gtk_box_pack_start (GTK_BOX (controls->widget), controls->advanced, FALSE, FALSE, SPACING);

@@ -152,14 +152,15 @@ gpuf_loader_new (const GpufSubject *subject, const GpufSettings *settings, GHook
       return NULL;
     }
 
-  layer->format   = wanted->format;
-  layer->width    = subject->width;
-  layer->height   = subject->height;
-  layer->pixels   = loader->pixels;
-  layer->coverage = loader->coverage;
-  layer->bounds   = subject->bounds;
-  layer->locked   = subject->locked;
-  layer->bounded  = subject->bounded;
+  layer->format     = wanted->format;
+  layer->width      = subject->width;
+  layer->height     = subject->height;
+  layer->pixels     = loader->pixels;
+  layer->coverage   = loader->coverage;
+  layer->bounds     = subject->bounds;
+  layer->is_cropped = subject->is_cropped;
+  layer->locked     = subject->locked;
+  layer->bounded    = subject->bounded;
 
   loader->subject  = subject;
   loader->settings = *settings;
@@ -182,11 +183,13 @@ gpuf_loader_free (GpufLoader *loader)
 }
 
 gboolean
-gpuf_loader_serves (const GpufLoader *loader, const GpufSettings *settings)
+gpuf_loader_serves (const GpufLoader *loader, const GpufSubject *subject,
+                    const GpufSettings *settings)
 {
   const GpufEncoding encoding = gpuf_settings_get_encoding (settings);
 
-  if (gpuf_settings_get_guide_id (settings) != gpuf_settings_get_guide_id (&loader->settings))
+  if (subject != loader->subject ||
+      gpuf_settings_get_guide_id (settings) != gpuf_settings_get_guide_id (&loader->settings))
     return FALSE;
 
   return loader->in_gimp ? encoding == gpuf_settings_get_encoding (&loader->settings)

@@ -14,7 +14,8 @@ GpufLoader *gpuf_loader_new (const GpufSubject *subject, const GpufSettings *set
                              GHookFunc loaded, gpointer data, GError **error);
 void        gpuf_loader_free (GpufLoader *loader);
 
-gboolean gpuf_loader_serves (const GpufLoader *loader, const GpufSettings *settings);
+gboolean gpuf_loader_serves (const GpufLoader *loader, const GpufSubject *subject,
+                             const GpufSettings *settings);
 gdouble  gpuf_loader_get_progress (const GpufLoader *loader);
 
 /* NULL until all is there. */

@@ -34,12 +34,15 @@ ui_dep = declare_dependency(
     'compat.c',
     'controls.c',
     'cut-out.c',
+    'forecast.c',
     'loader.c',
     'monitor.c',
+    'notes.c',
     'panel.c',
     'preferences.c',
+    'preset-bar.c',
     'previewer.c',
     'renderer.c',
     'viewport.c',
-    dependencies: [gpuf_dep, gegl_dep, gimp_ui_dep]),
-  dependencies: [gpuf_dep, gegl_dep, gimp_ui_dep])
+    dependencies: [common_dep, gegl_dep, gimp_ui_dep]),
+  dependencies: [common_dep, gegl_dep, gimp_ui_dep])

@@ -2,8 +2,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "ui/forecast.h"
+#include "ui/notes.h"
 #include "ui/preferences.h"
-#include "ui/previewer.h"
+#include "ui/preset-bar.h"
 
 #define GROUP "window"
 
@@ -13,14 +15,21 @@
 #define HELP_CHARS     60
 #define SPACING        12
 
+/* A forecast takes a dry run, which a moving slider should not wait for. */
+#define FORECAST_MILLISECONDS 250
+
 struct GpufPanel
 {
-  GtkDialog     *dialog;
-  GtkWidget     *column;
-  GpufControls  *controls;
-  GpufPreviewer *previewer;
-  GHookFunc      changed;
-  gpointer       data;
+  GtkDialog         *dialog;
+  GtkWidget         *column;
+  GpufControls      *controls;
+  GpufPresetBar     *presets;
+  GpufPreviewer     *previewer;
+  const GpufSubject *subject;
+  GtkWidget         *forecast;
+  guint              forecasting;
+  GHookFunc          changed;
+  gpointer           data;
 };
 
 static gboolean
@@ -33,21 +42,44 @@ has_work (const GpufSettings *settings)
   return ! settings->filter->writes_files;
 }
 
+static gboolean
+show_forecast (gpointer data)
+{
+  GpufPanel          *panel    = data;
+  const GpufSettings *settings = gpuf_controls_get_settings (panel->controls);
+  g_autofree gchar   *text     = NULL;
+
+  /* The preview is finding out whether there is one. */
+  if (gpuf_preview_awaits_gpu (settings))
+    return G_SOURCE_CONTINUE;
+
+  text = gpuf_describe_forecast (panel->subject, settings);
+  gpuf_note_set (panel->forecast, text);
+  panel->forecasting = 0;
+
+  return G_SOURCE_REMOVE;
+}
+
 static void
-follow_controls (const GpufPanel *panel)
+follow_controls (GpufPanel *panel)
 {
   const GpufSettings *settings = gpuf_controls_get_settings (panel->controls);
 
   gtk_dialog_set_response_sensitive (panel->dialog, GTK_RESPONSE_OK, has_work (settings));
-  if (panel->previewer)
-    gpuf_previewer_set_settings (panel->previewer, settings);
+  if (! panel->previewer)
+    return;
+
+  gpuf_previewer_set_settings (panel->previewer, settings);
+  if (! panel->forecasting)
+    panel->forecasting = g_timeout_add (FORECAST_MILLISECONDS, show_forecast, panel);
 }
 
 static void
 announce (gpointer data)
 {
-  const GpufPanel *panel = data;
+  GpufPanel *panel = data;
 
+  gpuf_preset_bar_follow (panel->presets);
   follow_controls (panel);
   if (panel->changed)
     panel->changed (panel->data);
@@ -114,31 +146,19 @@ static GtkWidget *
 add_help (const GpufPanel *panel, const GpufFilter *filter)
 {
   GtkWidget *rows = gtk_box_new (GTK_ORIENTATION_VERTICAL, SPACING);
+  GtkWidget *help = gpuf_note_new (_ (filter->help));
 
-  gtk_box_pack_start (GTK_BOX (rows), gpuf_note_new (_ (filter->help), HELP_CHARS), FALSE, FALSE,
-                      0);
+  gtk_label_set_width_chars (GTK_LABEL (help), HELP_CHARS);
+  gtk_label_set_max_width_chars (GTK_LABEL (help), HELP_CHARS);
+  gtk_box_pack_start (GTK_BOX (rows), help, FALSE, FALSE, 0);
   gtk_box_pack_start (GTK_BOX (rows), panel->column, TRUE, TRUE, 0);
 
   return rows;
 }
 
-GtkWidget *
-gpuf_note_new (const gchar *text, gint width_in_chars)
-{
-  GtkWidget *label = gtk_label_new (text);
-
-  gtk_label_set_xalign (GTK_LABEL (label), 0.0F);
-  gtk_label_set_line_wrap (GTK_LABEL (label), TRUE);
-  gtk_label_set_width_chars (GTK_LABEL (label), width_in_chars);
-  gtk_label_set_max_width_chars (GTK_LABEL (label), width_in_chars);
-  gimp_label_set_attributes (GTK_LABEL (label), PANGO_ATTR_STYLE, PANGO_STYLE_ITALIC, -1);
-
-  return label;
-}
-
 GpufPanel *
-gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSubject *subject,
-                GHookFunc changed, gpointer data)
+gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSettings *saved,
+                const GpufSubject *subject, GHookFunc changed, gpointer data)
 {
   GpufPanel *panel = g_new0 (GpufPanel, 1);
   GtkWidget *area  = gtk_dialog_get_content_area (dialog);
@@ -149,15 +169,19 @@ gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSubje
   panel->controls = gpuf_controls_new (settings, subject, announce, panel);
   panel->changed  = changed;
   panel->data     = data;
+  panel->subject  = subject;
+  panel->presets  = gpuf_preset_bar_new (panel->controls, saved);
+  panel->forecast = gpuf_note_new (NULL);
+  gtk_box_pack_start (GTK_BOX (panel->column), gpuf_preset_bar_get_widget (panel->presets), FALSE,
+                      FALSE, 0);
+  gtk_box_pack_start (GTK_BOX (panel->column), gpuf_rule_new (), FALSE, FALSE, 0);
+  gpuf_panel_add_option (panel, panel->forecast);
   gtk_box_pack_start (GTK_BOX (panel->column), gpuf_controls_get_widget (panel->controls), FALSE,
                       FALSE, 0);
 
   content = subject ? add_preview (panel, subject) : add_help (panel, settings->filter);
 
-  /* GimpProcedureDialog brings its own border. */
-  if (gtk_container_get_border_width (GTK_CONTAINER (area)) < SPACING)
-    gtk_container_set_border_width (GTK_CONTAINER (content), SPACING);
-
+  gtk_container_set_border_width (GTK_CONTAINER (content), SPACING);
   gtk_box_pack_start (GTK_BOX (area), content, TRUE, TRUE, 0);
   gtk_widget_show_all (content);
   follow_controls (panel);
@@ -168,6 +192,7 @@ gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSubje
 void
 gpuf_panel_free (GpufPanel *panel)
 {
+  g_clear_handle_id (&panel->forecasting, g_source_remove);
   if (panel->previewer)
     remember_size (GTK_WINDOW (panel->dialog));
 
@@ -176,6 +201,7 @@ gpuf_panel_free (GpufPanel *panel)
   gdk_display_flush (gdk_display_get_default ());
 
   g_clear_pointer (&panel->previewer, gpuf_previewer_free);
+  gpuf_preset_bar_free (panel->presets);
   gpuf_controls_free (panel->controls);
   g_free (panel);
 }
@@ -184,6 +210,26 @@ GpufControls *
 gpuf_panel_get_controls (const GpufPanel *panel)
 {
   return panel->controls;
+}
+
+GpufPreviewer *
+gpuf_panel_get_previewer (const GpufPanel *panel)
+{
+  return panel->previewer;
+}
+
+void
+gpuf_panel_set_subject (GpufPanel *panel, const GpufSubject *subject)
+{
+  panel->subject = subject;
+  gpuf_previewer_set_subject (panel->previewer, subject);
+  follow_controls (panel);
+}
+
+void
+gpuf_panel_add_button (GpufPanel *panel, GtkWidget *button)
+{
+  gpuf_preset_bar_add_button (panel->presets, button);
 }
 
 void

@@ -6,13 +6,15 @@
 
 struct GpufPreviewer
 {
-  GpufSettings  settings;
-  GpufRenderer *renderer;
-  GpufCanvas    canvas;
-  GtkWidget    *widget; /* NULL once destroyed */
-  GtkWidget    *zoom;
-  GtkWidget    *status;
-  guint         idle;
+  const GpufSubject *subject;
+  GpufSettings       settings;
+  GpufRenderer      *renderer;
+  GpufCanvas         canvas;
+  GtkWidget         *widget; /* NULL once destroyed */
+  GtkWidget         *zoom;
+  GtkWidget         *split;
+  GtkWidget         *status;
+  guint              idle;
 };
 
 static gchar *
@@ -166,6 +168,7 @@ new_tool_bar (GpufPreviewer *previewer)
   tool = add_tool (bar, gtk_check_button_new_with_mnemonic (_ ("S_plit view")),
                    _ ("Show before and after side by side; drag the line between them"));
   g_signal_connect (tool, "toggled", G_CALLBACK (toggle_split), canvas);
+  previewer->split = tool;
 
   tool = add_tool (
       bar, gtk_button_new_with_label (_ ("Original")),
@@ -182,6 +185,7 @@ gpuf_previewer_new (const GpufSubject *subject, const GpufSettings *settings)
   GtkWidget     *box       = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   GtkWidget     *area;
 
+  previewer->subject  = subject;
   previewer->settings = *settings;
   previewer->renderer = gpuf_renderer_new (subject, show_rendering, previewer);
   gpuf_canvas_init (&previewer->canvas, subject, gpuf_renderer_get_rendering (previewer->renderer),
@@ -230,4 +234,73 @@ gpuf_previewer_set_settings (GpufPreviewer *previewer, const GpufSettings *setti
 {
   previewer->settings = *settings;
   queue_request (previewer);
+}
+
+/* From the layer's coordinates to the image's, or with a sign of -1 back. */
+static void
+shift (GpufViewport *viewport, const GpufSubject *subject, gint sign)
+{
+  viewport->center_x += sign * subject->offset_x;
+  viewport->center_y += sign * subject->offset_y;
+  viewport->home_x += sign * subject->offset_x;
+  viewport->home_y += sign * subject->offset_y;
+}
+
+GpufPlace
+gpuf_previewer_get_place (const GpufPreviewer *previewer)
+{
+  const GpufCanvas *canvas = &previewer->canvas;
+  GpufPlace         place  = { canvas->viewport, canvas->is_split, canvas->split };
+
+  shift (&place.viewport, previewer->subject, 1);
+  return place;
+}
+
+static gboolean
+shows_any_of (const GpufViewport *viewport, const GpufRect *rect)
+{
+  const gdouble across = viewport->width / viewport->zoom / 2.0;
+  const gdouble down   = viewport->height / viewport->zoom / 2.0;
+
+  return viewport->center_x + across > rect->x && viewport->center_y + down > rect->y &&
+         viewport->center_x - across < rect->x + rect->width &&
+         viewport->center_y - down < rect->y + rect->height;
+}
+
+void
+gpuf_previewer_set_place (GpufPreviewer *previewer, const GpufPlace *place)
+{
+  const GpufSubject *subject  = previewer->subject;
+  const GpufRect    *bounds   = &subject->bounds;
+  GpufViewport       viewport = place->viewport;
+
+  shift (&viewport, subject, -1);
+  viewport.layer_width  = subject->width;
+  viewport.layer_height = subject->height;
+
+  /* A place where the filter does nothing would look like a filter that does nothing. */
+  if (bounds->width > 0 && ! shows_any_of (&viewport, bounds))
+    {
+      viewport.center_x = viewport.home_x = bounds->x + bounds->width / 2.0;
+      viewport.center_y = viewport.home_y = bounds->y + bounds->height / 2.0;
+    }
+
+  previewer->canvas.split = place->split;
+  gpuf_canvas_set_viewport (&previewer->canvas, &viewport);
+  gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (previewer->split), place->is_split);
+}
+
+void
+gpuf_previewer_set_subject (GpufPreviewer *previewer, const GpufSubject *subject)
+{
+  const GpufPlace place = gpuf_previewer_get_place (previewer);
+
+  if (subject == previewer->subject)
+    return;
+
+  previewer->subject = subject;
+  gpuf_renderer_set_subject (previewer->renderer, subject);
+  if (gtk_widget_get_realized (previewer->canvas.area))
+    change_monitor (previewer->canvas.area, previewer);
+  gpuf_previewer_set_place (previewer, &place);
 }

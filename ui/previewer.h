@@ -3,8 +3,17 @@
 #pragma once
 
 #include "ui/subject.h"
+#include "ui/viewport.h"
 
 typedef struct GpufPreviewer GpufPreviewer;
+
+/* What the user was looking at, in the image's coordinates. */
+typedef struct
+{
+  GpufViewport viewport;
+  gboolean     is_split;
+  gdouble      split;
+} GpufPlace;
 
 GpufPreviewer *gpuf_previewer_new (const GpufSubject *subject, const GpufSettings *settings);
 
@@ -15,3 +24,9 @@ GtkWidget *gpuf_previewer_get_widget (const GpufPreviewer *previewer);
 GtkWidget *gpuf_previewer_get_status (const GpufPreviewer *previewer);
 
 void gpuf_previewer_set_settings (GpufPreviewer *previewer, const GpufSettings *settings);
+
+/* Every subject must outlive the previewer. */
+void gpuf_previewer_set_subject (GpufPreviewer *previewer, const GpufSubject *subject);
+
+GpufPlace gpuf_previewer_get_place (const GpufPreviewer *previewer);
+void      gpuf_previewer_set_place (GpufPreviewer *previewer, const GpufPlace *place);

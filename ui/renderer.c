@@ -18,10 +18,11 @@
 /* What a picture shows. */
 typedef struct
 {
-  GpufSettings settings;
-  GpufView     view;
-  guint        monitor_serial;
-  gboolean     awaits_gpu;
+  const GpufSubject *subject;
+  GpufSettings       settings;
+  GpufView           view;
+  guint              monitor_serial;
+  gboolean           awaits_gpu;
 } Wish;
 
 /* While it runs, the thread owns all of this, and the main thread leaves the preview alone. */
@@ -40,10 +41,9 @@ typedef struct
 
 struct GpufRenderer
 {
-  const GpufSubject *subject;
-  GHookFunc          changed;
-  gpointer           data;
-  GpufRendering      rendering;
+  GHookFunc     changed;
+  gpointer      data;
+  GpufRendering rendering;
 
   GpufLoader         *loader;
   GpufPreview        *preview;
@@ -69,7 +69,8 @@ static void advance (GpufRenderer *renderer);
 static gboolean
 grants (const Wish *made, const Wish *wish, gboolean original)
 {
-  return memcmp (&made->view, &wish->view, sizeof wish->view) == 0 &&
+  return made->subject == wish->subject &&
+         memcmp (&made->view, &wish->view, sizeof wish->view) == 0 &&
          made->monitor_serial == wish->monitor_serial &&
          (original || (made->awaits_gpu == wish->awaits_gpu &&
                        gpuf_settings_equal (&made->settings, &wish->settings)));
@@ -137,6 +138,13 @@ finish_work (G_GNUC_UNUSED GObject *source, GAsyncResult *result, gpointer data)
   g_clear_handle_id (&renderer->grace, g_source_remove);
   renderer->spare = work->surface;
 
+  /* Another subject's picture would be drawn in the wrong place. */
+  if (work->wish.subject != renderer->wish.subject)
+    {
+      advance (renderer);
+      return;
+    }
+
   if (g_task_propagate_boolean (G_TASK (result), &error))
     {
       cairo_surface_mark_dirty (work->surface);
@@ -198,7 +206,8 @@ start_work (GpufRenderer *renderer, gboolean original)
   };
   gpuf_settings_set (
       &renderer->work.settings, gpuf_encoding_param.name,
-      renderer->subject->pixels[gpuf_settings_get_encoding (&renderer->wish.settings)].encoding);
+      renderer->wish.subject->pixels[gpuf_settings_get_encoding (&renderer->wish.settings)]
+          .encoding);
   gpuf_settings_set_guide_pixels (&renderer->work.settings,
                                   gpuf_loader_get_guide (renderer->loader));
 
@@ -270,11 +279,12 @@ see_to_pixels (GpufRenderer *renderer)
   const GpufPreviewLayer *layer;
   GError                 *error = NULL;
 
-  if (! renderer->loader || ! gpuf_loader_serves (renderer->loader, settings))
+  if (! renderer->loader ||
+      ! gpuf_loader_serves (renderer->loader, renderer->wish.subject, settings))
     {
       unload (renderer);
       renderer->loader =
-          gpuf_loader_new (renderer->subject, settings, (GHookFunc) advance, renderer, &error);
+          gpuf_loader_new (renderer->wish.subject, settings, (GHookFunc) advance, renderer, &error);
     }
 
   if (error)
@@ -283,11 +293,11 @@ see_to_pixels (GpufRenderer *renderer)
       return FALSE;
     }
 
-  layer = gpuf_loader_get_layer (renderer->loader);
+  layer                        = gpuf_loader_get_layer (renderer->loader);
+  renderer->rendering.coverage = layer ? layer->coverage : NULL;
   if (layer && ! renderer->preview)
     {
-      renderer->preview            = gpuf_preview_new (layer);
-      renderer->rendering.coverage = layer->coverage;
+      renderer->preview = gpuf_preview_new (layer);
       if (settings->filter->needs_guide)
         renderer->photo = gpuf_cut_out_new_photo (layer, gpuf_loader_get_guide (renderer->loader),
                                                   gpuf_settings_get_encoding (settings));
@@ -371,9 +381,9 @@ gpuf_renderer_new (const GpufSubject *subject, GHookFunc changed, gpointer data)
 {
   GpufRenderer *renderer = g_new0 (GpufRenderer, 1);
 
-  renderer->subject = subject;
-  renderer->changed = changed;
-  renderer->data    = data;
+  renderer->wish.subject = subject;
+  renderer->changed      = changed;
+  renderer->data         = data;
 
   return renderer;
 }
@@ -415,10 +425,25 @@ gpuf_renderer_request (GpufRenderer *renderer, const GpufSettings *settings, con
 }
 
 void
+gpuf_renderer_set_subject (GpufRenderer *renderer, const GpufSubject *subject)
+{
+  GpufRendering *rendering = &renderer->rendering;
+
+  renderer->wish.subject         = subject;
+  renderer->wish.settings.filter = NULL;
+  renderer->before.subject       = NULL;
+  renderer->after.subject        = NULL;
+
+  rendering->coverage = NULL;
+  g_clear_pointer (&rendering->before.surface, cairo_surface_destroy);
+  g_clear_pointer (&rendering->after.surface, cairo_surface_destroy);
+}
+
+void
 gpuf_renderer_set_monitor (GpufRenderer *renderer, GtkWidget *widget)
 {
   g_clear_object (&renderer->transform);
-  renderer->transform = gpuf_monitor_get_transform (widget, renderer->subject->profile);
+  renderer->transform = gpuf_monitor_get_transform (widget, renderer->wish.subject->profile);
   renderer->wish.monitor_serial++;
   advance (renderer);
 }

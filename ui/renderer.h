@@ -45,5 +45,8 @@ const GpufRendering *gpuf_renderer_get_rendering (const GpufRenderer *renderer);
 void gpuf_renderer_request (GpufRenderer *renderer, const GpufSettings *settings,
                             const GpufView *view, gboolean before_is_shown);
 
+/* Nothing more is drawn until the next request. The old subject must last until this is freed. */
+void gpuf_renderer_set_subject (GpufRenderer *renderer, const GpufSubject *subject);
+
 /* For pictures on this widget's monitor. Call it again when that changes. */
 void gpuf_renderer_set_monitor (GpufRenderer *renderer, GtkWidget *widget);

@@ -31,9 +31,11 @@ typedef struct
   GeglBuffer *selection; /* NULL if all is selected */
   gint        offset_x;  /* where the layer lies in it */
   gint        offset_y;
-  GpufRect    bounds; /* of the selected part of the layer; may be empty */
+  GpufRect    bounds;     /* of the selected part of the layer; may be empty */
+  gboolean    is_cropped; /* the filter will see nothing beyond those */
 
   gboolean          has_layer; /* among all that will be filtered; the rest ignore the encoding */
+  gdouble           n_pixels_in_all; /* that will be filtered, in every drawable */
   GpufOpenGuideFunc open_guide;
   gpointer          data;
 } GpufSubject;

@@ -44,6 +44,16 @@ settle (GpufViewport *viewport)
       limit_center (viewport->center_y, viewport->layer_height, viewport->height, viewport->zoom);
 }
 
+static void
+mark_home (GpufViewport *viewport)
+{
+  if (viewport->fits)
+    return;
+
+  viewport->home_x = viewport->center_x;
+  viewport->home_y = viewport->center_y;
+}
+
 void
 gpuf_viewport_resize (GpufViewport *viewport, gint width, gint height)
 {
@@ -65,6 +75,7 @@ gpuf_viewport_pan (GpufViewport *viewport, gdouble dx, gdouble dy)
   viewport->center_x -= dx / viewport->zoom;
   viewport->center_y -= dy / viewport->zoom;
   settle (viewport);
+  mark_home (viewport);
 }
 
 void
@@ -82,6 +93,22 @@ gpuf_viewport_zoom (GpufViewport *viewport, gdouble zoom, gdouble x, gdouble y)
   viewport->center_y += (y - viewport->height / 2.0) * change;
   viewport->zoom = zoom;
   settle (viewport);
+
+  /* On the way out, the layer's edges push the centre away from where the user was. */
+  if (change > 0.0)
+    mark_home (viewport);
+}
+
+void
+gpuf_viewport_zoom_to_actual_size (GpufViewport *viewport)
+{
+  if (viewport->zoom < 1.0)
+    {
+      viewport->center_x = viewport->home_x;
+      viewport->center_y = viewport->home_y;
+    }
+
+  gpuf_viewport_zoom (viewport, 1.0, viewport->width / 2.0, viewport->height / 2.0);
 }
 
 gdouble

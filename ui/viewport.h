@@ -16,6 +16,8 @@ typedef struct
   gdouble  zoom;
   gdouble  center_x; /* in the layer */
   gdouble  center_y;
+  gdouble  home_x; /* the centre that the user last chose, by panning or zooming in */
+  gdouble  home_y;
 } GpufViewport;
 
 void gpuf_viewport_resize (GpufViewport *viewport, gint width, gint height);
@@ -24,6 +26,9 @@ void gpuf_viewport_pan (GpufViewport *viewport, gdouble dx, gdouble dy);
 
 /* What is under the point stays there, unless that would bring the layer's edge inside. */
 void gpuf_viewport_zoom (GpufViewport *viewport, gdouble zoom, gdouble x, gdouble y);
+
+/* From further out, it goes home. */
+void gpuf_viewport_zoom_to_actual_size (GpufViewport *viewport);
 
 /* The next of the usual zooms, going in or out. */
 gdouble gpuf_viewport_get_next_zoom (const GpufViewport *viewport, gboolean in);

@@ -42,7 +42,7 @@ gpuf_script_add_call (GString *script, const GpufSettings *settings, gboolean fo
     {
       const GpufParam *param = gpuf_filter_get_param (settings->filter, i);
 
-      if (for_gimp_3 && param->type == GPUF_PARAM_GUIDE)
+      if (for_gimp_3 ? param->type == GPUF_PARAM_GUIDE : param->is_late)
         continue;
 
       if (for_gimp_3)

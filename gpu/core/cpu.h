@@ -46,6 +46,7 @@ typedef struct
   gdouble       cost; /* nanoseconds a pixel on one core with AVX2, roughly */
 } GpufCpuStep;
 
+/* Without a run, the step has no scratch memory, and cannot be cancelled. */
 void gpuf_cpu_run (GpufRun *run, const GpufCpuStep *step);
 
 /* A step over an image in bands of whole rows, without scratch memory. */

@@ -1,6 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/backend.h"
+#include "gpu/core/cpu.h"
 
 /* Fetching a byte from GIMP or handing one back; it only weights the progress. */
 #define NANOSECONDS_PER_BYTE 0.3
@@ -298,13 +299,38 @@ gpuf_run_download (GpufRun *run, const GpufImage *image, const GpufSink *sink, c
     run->backend->download (run, image, sink, rect);
 }
 
+typedef struct
+{
+  GpufImage to;
+  GpufImage from;
+} Copy;
+
+static void
+copy_band (gconstpointer data, const GpufRect *band, G_GNUC_UNUSED guint8 *scratch)
+{
+  const Copy *copy = data;
+
+  for (gint y = band->y; y < band->y + band->height; y++)
+    memcpy (gpuf_row (&copy->to, y), gpuf_row (&copy->from, y),
+            (gsize) band->width * (gsize) gpuf_format_size (copy->to.format));
+}
+
+/* One core copies far more slowly than the bus to a card does. */
 static void
 copy_rows (guint8 *to, gsize to_stride, const guint8 *from, gsize from_stride, const GpufRect *rect,
            GpufFormat format)
 {
-  for (gsize y = 0; y < (gsize) rect->height; y++)
-    memcpy (to + y * to_stride, from + y * from_stride,
-            (gsize) rect->width * (gsize) gpuf_format_size (format));
+  const gdouble nanoseconds_per_byte = 0.05;
+
+  const Copy        copy = { { to, to_stride, rect->width, rect->height, format },
+                             { (guint8 *) from, from_stride, rect->width, rect->height, format } };
+  const GpufCpuStep step =
+      gpuf_cpu_rows (copy_band, &copy, &copy.to, nanoseconds_per_byte * gpuf_format_size (format));
+
+  if (rect->height > step.block_height)
+    gpuf_cpu_run (NULL, &step);
+  else
+    copy_band (&copy, &(GpufRect){ 0, 0, rect->width, rect->height }, NULL);
 }
 
 void

@@ -47,8 +47,33 @@ const GpufParam gpuf_device_param = {
                                     { NULL, NULL } },
 };
 
+const GpufParam gpuf_opacity_param = {
+  .name    = "opacity",
+  .label   = N_ ("Opacit_y"),
+  .tooltip = N_ ("How much of the result replaces the original"),
+  .type    = GPUF_PARAM_DOUBLE,
+  .unit    = GPUF_UNIT_PERCENT,
+  .digits  = 1,
+  .is_late = TRUE,
+  GPUF_RANGE (0, 100, 100),
+  GPUF_SLIDER (0, 100, 1),
+};
+
+const GpufParam gpuf_blend_mode_param = {
+  .name    = "blend-mode",
+  .label   = N_ ("B_lend mode"),
+  .tooltip = N_ ("Take all of the result, or only its color or its brightness"),
+  .type    = GPUF_PARAM_CHOICE,
+  .is_late = TRUE,
+  .choices = (const GpufChoice[]){ { "normal", N_ ("Normal") },
+                                   { "color", N_ ("Color only") },
+                                   { "brightness", N_ ("Brightness only") },
+                                   { NULL, NULL } },
+};
+
 static const GpufParam *const common_params[] = { &gpuf_border_param, &gpuf_encoding_param,
-                                                  &gpuf_device_param };
+                                                  &gpuf_device_param, &gpuf_opacity_param,
+                                                  &gpuf_blend_mode_param };
 
 guint
 gpuf_filter_get_n_params (const GpufFilter *filter)
@@ -230,6 +255,27 @@ GpufDevice
 gpuf_settings_get_device (const GpufSettings *settings)
 {
   return (GpufDevice) get_common (settings, &gpuf_device_param, GPUF_DEVICE_AUTO);
+}
+
+GpufBlendMode
+gpuf_settings_get_blend_mode (const GpufSettings *settings)
+{
+  return (GpufBlendMode) get_common (settings, &gpuf_blend_mode_param, GPUF_BLEND_NORMAL);
+}
+
+gdouble
+gpuf_settings_get_opacity (const GpufSettings *settings)
+{
+  const gint index = gpuf_filter_find_param (settings->filter, gpuf_opacity_param.name);
+
+  return index < 0 ? 1.0 : gpuf_number (settings, (guint) index) / gpuf_opacity_param.maximum;
+}
+
+gboolean
+gpuf_settings_mix (const GpufSettings *settings)
+{
+  return gpuf_settings_get_opacity (settings) < 1.0 ||
+         gpuf_settings_get_blend_mode (settings) != GPUF_BLEND_NORMAL;
 }
 
 GpufSettings

@@ -2,6 +2,7 @@
 
 #include "gpu/core/method.h"
 #include "gpu/primitives/pixels/map.h"
+#include "gpu/primitives/pixels/mix.h"
 
 typedef struct
 {
@@ -18,6 +19,9 @@ gpuf_settings_before_blend (const GpufSettings *settings)
   for (guint i = 0; filter->method->blend && i < filter->n_own_params; i++)
     costly.values[i].number = filter->own_params[i].default_value;
 
+  gpuf_settings_set (&costly, gpuf_opacity_param.name, gpuf_opacity_param.default_value);
+  gpuf_settings_set (&costly, gpuf_blend_mode_param.name, GPUF_BLEND_NORMAL);
+
   return costly;
 }
 
@@ -28,6 +32,12 @@ blend_tile (GpufRun *run, const GpufTile *tile, gconstpointer data)
   const GpufImage full  = gpuf_widen (run, &blend->full);
 
   blend->settings->filter->method->blend (run, blend->settings, tile, &full);
+}
+
+static void
+blend_any_type (GpufRun *run, const GpufTile *tile, gconstpointer data)
+{
+  gpuf_in_working_type (run, tile, TRUE, blend_tile, data);
 }
 
 GpufImage
@@ -43,6 +53,10 @@ gpuf_blend (GpufRun *run, const GpufSettings *settings, const GpufImage *layer,
     .layer = { -wanted->x, -wanted->y, layer->width, layer->height },
   };
 
-  gpuf_in_working_type (run, &tile, TRUE, blend_tile, &blend);
+  if (settings->filter->method->blend)
+    gpuf_mixed (run, settings, &tile, blend_any_type, &blend);
+  else
+    gpuf_mix_with_original (run, settings, &tile, &blend.full);
+
   return tile.dst;
 }

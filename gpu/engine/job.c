@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/primitives/pixels/map.h"
+#include "gpu/primitives/pixels/mix.h"
 
 /* Far beyond GIMP's limit, and small enough that a row's bytes fit in an int. */
 #define MAX_SIDE (1 << 24)
@@ -26,6 +27,12 @@ apply_filter (GpufRun *run, const GpufTile *tile, gconstpointer data)
     gpuf_in_working_type (run, tile, filter->alpha != GPUF_ALPHA_OVER_WHITE, apply_method, data);
 }
 
+static void
+apply_and_mix (GpufRun *run, const GpufTile *tile, gconstpointer data)
+{
+  gpuf_mixed (run, data, tile, apply_filter, data);
+}
+
 static GpufRect
 get_region (const GpufJob *job)
 {
@@ -42,7 +49,7 @@ GpufPass
 gpuf_job_get_pass (const GpufJob *job)
 {
   return (GpufPass){
-    .func        = apply_filter,
+    .func        = apply_and_mix,
     .data        = &job->settings,
     .region      = get_region (job),
     .reach       = gpuf_settings_get_reach (&job->settings, job->width, job->height),

@@ -24,6 +24,7 @@ typedef struct
 struct GpufPreview
 {
   GpufRect bounds;
+  GpufRect seen; /* what the filter takes for the layer */
   gfloat   curves[GPUF_SCREEN_SRGB_ROW + 1][N_POINTS];
 
   Scene   on_host;
@@ -67,6 +68,9 @@ gpuf_preview_new (const GpufPreviewLayer *layer)
     }
 
   preview->bounds       = layer->bounds;
+  preview->seen         = layer->is_cropped && layer->bounds.width > 0
+                              ? layer->bounds
+                              : (GpufRect){ 0, 0, layer->width, layer->height };
   preview->on_host.args = (GpufScreenArgs){
     .original = packed_image (layer->pixels, layer->width, layer->height, layer->format),
     .coverage =
@@ -148,7 +152,8 @@ get_needed (const GpufPreview *preview, const GpufPicture *picture)
   const GpufView  *view   = &picture->view;
   const GpufRect  *rect   = &view->rect;
   const GpufRect  *bounds = &preview->bounds;
-  const gint       reach = gpuf_settings_get_reach (picture->settings, layer->width, layer->height);
+  const gint       reach =
+      gpuf_settings_get_reach (picture->settings, preview->seen.width, preview->seen.height);
 
   const gint x0     = unscale (rect->x, layer->width, view->scaled_width, FALSE);
   const gint y0     = unscale (rect->y, layer->height, view->scaled_height, FALSE);
@@ -163,6 +168,13 @@ get_needed (const GpufPreview *preview, const GpufPicture *picture)
 
   /* All of it costs little more, and makes panning free. */
   return reach == GPUF_REACH_WHOLE_LAYER ? *bounds : needed;
+}
+
+static GpufRect
+within_seen (const GpufPreview *preview, const GpufRect *rect)
+{
+  return (GpufRect){ rect->x - preview->seen.x, rect->y - preview->seen.y, rect->width,
+                     rect->height };
 }
 
 static gboolean
@@ -254,13 +266,17 @@ render_on_gpu (GpufPreview *preview, const GpufPicture *picture, GError **error)
 
   if (needed.width > 0 && ! holds_result (scene, &settings, &needed))
     {
+      const GpufRect region = within_seen (preview, &needed);
+      GpufResident   seen   = *resident;
+
+      seen.layer           = gpuf_image_crop (&resident->layer, &preview->seen);
       scene->args.filtered = (GpufRect){ 0 };
-      if (! gpuf_resident_filter_watched (resident, &settings, &needed, picture->cancellable,
+      if (! gpuf_resident_filter_watched (&seen, &settings, &region, picture->cancellable,
                                           picture->progress, picture->progress_data, error))
         return FALSE;
 
       scene->settings      = settings;
-      scene->args.result   = resident->result;
+      scene->args.result   = seen.result;
       scene->args.filtered = needed;
     }
 
@@ -283,18 +299,18 @@ static gboolean
 filter_to_host (GpufPreview *preview, const GpufPicture *picture, const GpufSettings *settings,
                 const GpufRect *needed, GError **error)
 {
-  Scene           *scene  = &preview->on_host;
-  const GpufImage *layer  = &scene->args.original;
-  GpufImage        result = packed_image (NULL, needed->width, needed->height, layer->format);
-  const gsize      size   = result.stride * (gsize) result.height;
+  Scene          *scene  = &preview->on_host;
+  const GpufImage layer  = gpuf_image_crop (&scene->args.original, &preview->seen);
+  GpufImage       result = packed_image (NULL, needed->width, needed->height, layer.format);
+  const gsize     size   = result.stride * (gsize) result.height;
 
   GpufJob job = {
     .settings      = *settings,
-    .format        = layer->format,
-    .width         = layer->width,
-    .height        = layer->height,
-    .region        = *needed,
-    .source        = source_of (layer),
+    .format        = layer.format,
+    .width         = layer.width,
+    .height        = layer.height,
+    .region        = within_seen (preview, needed),
+    .source        = source_of (&layer),
     .cancellable   = picture->cancellable,
     .progress      = picture->progress,
     .progress_data = picture->progress_data,
@@ -452,8 +468,8 @@ static GpufSettings
 complete_settings (GpufPreview *preview, const GpufSettings *given)
 {
   const GpufScreenArgs *args     = &preview->on_host.args;
-  const GpufImage      *layer    = &args->original;
-  const GpufSource      source   = source_of (layer);
+  const GpufImage       layer    = gpuf_image_crop (&args->original, &preview->seen);
+  const GpufSource      source   = source_of (&layer);
   GpufSettings          settings = *given;
 
   preview->selection = (GpufGuide){ args->coverage.format, source_of (&args->coverage) };
@@ -464,7 +480,7 @@ complete_settings (GpufPreview *preview, const GpufSettings *given)
       gpuf_settings_get_encoding (&preview->surveyed) == gpuf_settings_get_encoding (given))
     settings.findings = preview->surveyed.findings;
   preview->surveyed = gpuf_settings_survey (
-      &settings, &(GpufSurvey){ layer->format, layer->width, layer->height, &source });
+      &settings, &(GpufSurvey){ layer.format, layer.width, layer.height, &source });
 
   return preview->surveyed;
 }

@@ -31,7 +31,8 @@ typedef enum
 {
   GPUF_UNIT_NONE,
   GPUF_UNIT_PIXELS,
-  GPUF_UNIT_LEVELS
+  GPUF_UNIT_LEVELS,
+  GPUF_UNIT_PERCENT
 } GpufUnit;
 
 typedef enum
@@ -58,6 +59,31 @@ typedef enum
   GPUF_DEVICE_CPU
 } GpufDevice;
 
+typedef enum
+{
+  GPUF_BLEND_NORMAL,
+  GPUF_BLEND_COLOR,
+  GPUF_BLEND_BRIGHTNESS
+} GpufBlendMode;
+
+/* What people come to a filter for. */
+typedef enum
+{
+  GPUF_TASK_NOISE,
+  GPUF_TASK_SHARPENING,
+  GPUF_TASK_BLUR,
+  GPUF_TASK_EDGES,
+  GPUF_TASK_PAGES,
+  GPUF_TASK_ANALYSIS
+} GpufFilterTask;
+
+/* A setting that comes with a filter. */
+typedef struct
+{
+  const gchar *name;   /* untranslated; scripts depend on it, and on the values */
+  const gchar *values; /* those that are not the defaults, such as "radius=2 window=square" */
+} GpufSuppliedPreset;
+
 /* Labels and tooltips are untranslated; a label marks its mnemonic with an underscore. */
 typedef struct
 {
@@ -67,19 +93,20 @@ typedef struct
 
 typedef struct
 {
-  const gchar      *name;
-  const gchar      *label;
-  const gchar      *tooltip;
-  GpufParamType     type;
-  gdouble           minimum; /* the range is for numbers alone */
-  gdouble           maximum;
-  gdouble           default_value;
-  gdouble           slider_minimum;
-  gdouble           slider_maximum;
-  gdouble           slider_gamma; /* above 1 gives small values more room */
-  gint              digits;
-  GpufUnit          unit;
-  gboolean          advanced;
+  const gchar  *name;
+  const gchar  *label;
+  const gchar  *tooltip;
+  GpufParamType type;
+  gdouble       minimum; /* the range is for numbers alone */
+  gdouble       maximum;
+  gdouble       default_value;
+  gdouble       slider_minimum;
+  gdouble       slider_maximum;
+  gdouble       slider_gamma; /* above 1 gives small values more room */
+  gint          digits;
+  GpufUnit      unit;
+  gboolean      advanced;
+  gboolean is_late; /* added after the filter was released, so a list of arguments may lack it */
   const GpufChoice *choices; /* ends with a NULL nick */
 
   /* NULL where the parameter always matters. */
@@ -88,16 +115,19 @@ typedef struct
 
 struct GpufFilter
 {
-  const gchar     *name;
-  const gchar     *title;
-  const gchar     *menu_label;
-  const gchar     *blurb;
-  const gchar     *help;
-  const GpufParam *own_params;
-  guint            n_own_params;
-  GpufAlphaPolicy  alpha;
-  gboolean         writes_files; /* and changes no pixel; has no border or encoding */
-  gboolean         is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
+  const gchar              *name;
+  const gchar              *title;
+  const gchar              *menu_label;
+  const gchar              *blurb;
+  const gchar              *help;
+  const gchar              *known_as; /* its names in other programs, for searching by */
+  GpufFilterTask            task;
+  const GpufSuppliedPreset *presets; /* ends with a NULL name; or NULL */
+  const GpufParam          *own_params;
+  guint                     n_own_params;
+  GpufAlphaPolicy           alpha;
+  gboolean writes_files; /* and changes no pixel; of the common parameters it has only the device */
+  gboolean is_symmetric; /* a turned or flipped layer gives the turned or flipped result */
   gboolean
       needs_guide; /* callers refuse to go on without; the engine would take the layer itself */
   gboolean          heeds_selection; /* its pixels depend on the settings' selection */
@@ -140,13 +170,15 @@ struct GpufSettings
 extern const GpufParam gpuf_border_param;
 extern const GpufParam gpuf_encoding_param;
 extern const GpufParam gpuf_device_param;
+extern const GpufParam gpuf_opacity_param;
+extern const GpufParam gpuf_blend_mode_param;
 
 /* Every filter, then NULL. */
 extern const GpufFilter *const gpuf_filters[];
 
 const GpufFilter *gpuf_filter_find (const gchar *name);
 
-/* A procedure's arguments in order: the filter's own, then border, encoding and device. */
+/* The filter's own parameters, then border, encoding, device, opacity and blend mode. */
 guint            gpuf_filter_get_n_params (const GpufFilter *filter);
 const GpufParam *gpuf_filter_get_param (const GpufFilter *filter, guint index);
 
@@ -163,9 +195,16 @@ gboolean gpuf_settings_equal (const GpufSettings *a, const GpufSettings *b);
 /* The filter must have a parameter of that name. */
 void gpuf_settings_set (GpufSettings *settings, const gchar *name, gdouble number);
 
-GpufBorder   gpuf_settings_get_border (const GpufSettings *settings);
-GpufEncoding gpuf_settings_get_encoding (const GpufSettings *settings);
-GpufDevice   gpuf_settings_get_device (const GpufSettings *settings);
+GpufBorder    gpuf_settings_get_border (const GpufSettings *settings);
+GpufEncoding  gpuf_settings_get_encoding (const GpufSettings *settings);
+GpufDevice    gpuf_settings_get_device (const GpufSettings *settings);
+GpufBlendMode gpuf_settings_get_blend_mode (const GpufSettings *settings);
+
+/* From 0 to 1. */
+gdouble gpuf_settings_get_opacity (const GpufSettings *settings);
+
+/* Whether the opacity or the blend mode lets any of the original through. */
+gboolean gpuf_settings_mix (const GpufSettings *settings);
 
 /* The same settings, with each value that is picked from the layer's size spelled out. They then
  * give the same result on any part of that layer. Jobs do this for themselves.

@@ -16,11 +16,12 @@ typedef struct
   GpufFormat     format;
   gint           width;
   gint           height;
-  const guint8  *pixels;   /* borrowed; rows are packed, and samples aligned */
-  const guint16 *coverage; /* borrowed; how far each pixel is selected, or NULL for wholly */
-  GpufRect       bounds;   /* nothing outside is selected */
-  guint          locked;   /* a bit for each channel that keeps its values */
-  gboolean       bounded;  /* results will be clipped to black and white, even if they are floats */
+  const guint8  *pixels;     /* borrowed; rows are packed, and samples aligned */
+  const guint16 *coverage;   /* borrowed; how far each pixel is selected, or NULL for wholly */
+  GpufRect       bounds;     /* nothing outside is selected */
+  gboolean       is_cropped; /* the filter takes the bounds for the whole layer, and has no guide */
+  guint          locked;     /* a bit for each channel that keeps its values */
+  gboolean       bounded; /* results will be clipped to black and white, even if they are floats */
 
   /* For each colour, the linear light of evenly spaced values from black to white. */
   gfloat light[3][GPUF_CURVE_STEPS + 1];

@@ -22,7 +22,7 @@ gegl_module = shared_module('gpu-filters',
   c_args: '-DGPUF_LOCALE_FOLDER="@0@"'.format(get_option('prefix') / plug_in_dir / 'locale'),
   # GEGL unloads a module and loads it again, and ASan cannot start twice.
   link_args: get_option('b_sanitize') == 'none' ? [] : ['-Wl,-z,nodelete'],
-  dependencies: buffer_io_dep,
+  dependencies: [buffer_io_dep, common_dep],
   gnu_symbol_visibility: 'hidden',
   install: true,
   install_dir: gegl_dir)

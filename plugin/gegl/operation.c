@@ -7,7 +7,6 @@
 #include "plugin/gegl/regions.h"
 #include "plugin/gegl/render.h"
 #include "common/operation-name.h"
-#include "plugin/procedure.h"
 
 /* GIMP gives an area filter larger chunks than other operations. */
 typedef struct
@@ -193,15 +192,14 @@ static void
 describe (GeglOperationClass *klass, const GpufFilter *filter)
 {
   g_autofree gchar *name = gpuf_operation_name (filter);
-  g_autofree gchar *menu =
-      g_strjoin ("/", GPUF_MENU_PARENT, _ (GPUF_MENU_NAME), _ ("On Canvas"), NULL);
+
+  /* Translators: a filter's title. GIMP's search lists this beside the filter's own dialog. */
+  g_autofree gchar *title = g_strdup_printf (_ ("Layer effect: %s"), _ (filter->title));
 
   gegl_operation_class_set_key (klass, "name", name);
-  gegl_operation_class_set_key (klass, "title", _ (filter->title));
+  gegl_operation_class_set_key (klass, "title", title);
   gegl_operation_class_set_key (klass, "description", _ (filter->blurb));
   gegl_operation_class_set_key (klass, "categories", "enhance");
-  gegl_operation_class_set_key (klass, "gimp:menu-path", menu);
-  gegl_operation_class_set_key (klass, "gimp:menu-label", _ (filter->menu_label));
 }
 
 static void

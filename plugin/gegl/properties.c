@@ -6,18 +6,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "common/operation-name.h"
+#include "common/words.h"
 
 #define FIRST_ID 1
 #define FLAGS    ((GParamFlags) (G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT))
-
-/* GIMP shows some of an operation's labels as they are, underscores and all. */
-static gchar *
-remove_mnemonic (const gchar *label)
-{
-  g_autoptr (GRegex) mnemonic = g_regex_new (" ?\\(_.\\)|_", 0, 0, NULL);
-
-  return g_regex_replace_literal (mnemonic, label, -1, 0, "", 0, NULL);
-}
 
 /* XCF files store a choice as its index. */
 static GType
@@ -34,11 +26,11 @@ register_choices (const GpufFilter *filter, const GpufParam *param)
 }
 
 static GParamSpec *
-new_double_spec (const GpufParam *param, const gchar *label)
+new_double_spec (const GpufParam *param, const gchar *label, const gchar *tooltip)
 {
   const gdouble step = pow (10.0, -param->digits);
   GParamSpec   *spec = gegl_param_spec_double (
-        param->name, label, _ (param->tooltip), param->minimum, param->maximum, param->default_value,
+        param->name, label, tooltip, param->minimum, param->maximum, param->default_value,
         param->slider_minimum, param->slider_maximum, param->slider_gamma, FLAGS);
 
   gegl_param_spec_double_set_digits (GEGL_PARAM_SPEC_DOUBLE (spec), param->digits);
@@ -50,24 +42,23 @@ new_double_spec (const GpufParam *param, const gchar *label)
 static GParamSpec *
 new_spec (const GpufFilter *filter, const GpufParam *param)
 {
-  g_autofree gchar *label = remove_mnemonic (_ (param->label));
+  g_autofree gchar *label   = gpuf_param_get_label (param);
+  g_autofree gchar *tooltip = gpuf_param_get_tooltip (param);
 
   if (param->type == GPUF_PARAM_DOUBLE)
-    return new_double_spec (param, label);
+    return new_double_spec (param, label, tooltip);
 
   if (param->type == GPUF_PARAM_INT)
-    return gegl_param_spec_int (param->name, label, _ (param->tooltip), (gint) param->minimum,
+    return gegl_param_spec_int (param->name, label, tooltip, (gint) param->minimum,
                                 (gint) param->maximum, (gint) param->default_value,
                                 (gint) param->slider_minimum, (gint) param->slider_maximum,
                                 param->slider_gamma, FLAGS);
 
   if (param->type == GPUF_PARAM_CHOICE)
-    return gegl_param_spec_enum (param->name, label, _ (param->tooltip),
-                                 register_choices (filter, param), (gint) param->default_value,
-                                 FLAGS);
+    return gegl_param_spec_enum (param->name, label, tooltip, register_choices (filter, param),
+                                 (gint) param->default_value, FLAGS);
 
-  return g_param_spec_boolean (param->name, label, _ (param->tooltip), param->default_value != 0.0,
-                               FLAGS);
+  return g_param_spec_boolean (param->name, label, tooltip, param->default_value != 0.0, FLAGS);
 }
 
 /* Has GIMP grey out a parameter under each choice or switch that leaves it without effect. */
@@ -109,8 +100,9 @@ void
 gpuf_properties_install (GObjectClass *klass, const GpufFilter *filter)
 {
   static const gchar *const units[] = {
-    [GPUF_UNIT_PIXELS] = "pixel-distance",
-    [GPUF_UNIT_LEVELS] = "level",
+    [GPUF_UNIT_PIXELS]  = "pixel-distance",
+    [GPUF_UNIT_LEVELS]  = "level",
+    [GPUF_UNIT_PERCENT] = "percent",
   };
 
   for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)

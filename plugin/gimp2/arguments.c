@@ -89,7 +89,8 @@ gpuf_arguments_define (const GpufFilter *filter, GStringChunk *texts)
                                         g_string_chunk_insert (texts, param->name),
                                         describe (param, texts) };
 
-      g_array_append_val (definitions, definition);
+      if (! param->is_late)
+        g_array_append_val (definitions, definition);
     }
 
   return definitions;
@@ -99,8 +100,12 @@ gboolean
 gpuf_arguments_read (const GimpParam *arguments, gint n_arguments, GpufSettings *settings,
                      GError **error)
 {
-  const guint n_params = gpuf_filter_get_n_params (settings->filter);
-  const gint  n_wanted = (gint) n_params + GPUF_N_STANDARD_ARGUMENTS;
+  const guint      n_params = gpuf_filter_get_n_params (settings->filter);
+  const GimpParam *argument = &arguments[GPUF_N_STANDARD_ARGUMENTS];
+  gint             n_wanted = GPUF_N_STANDARD_ARGUMENTS;
+
+  for (guint i = 0; i < n_params; i++)
+    n_wanted += ! gpuf_filter_get_param (settings->filter, i)->is_late;
 
   if (n_arguments != n_wanted)
     {
@@ -111,8 +116,10 @@ gpuf_arguments_read (const GimpParam *arguments, gint n_arguments, GpufSettings 
 
   for (guint i = 0; i < n_params; i++)
     {
-      const GimpParam *argument = &arguments[GPUF_N_STANDARD_ARGUMENTS + i];
-      GpufValue       *value    = &settings->values[i];
+      GpufValue *value = &settings->values[i];
+
+      if (gpuf_filter_get_param (settings->filter, i)->is_late)
+        continue;
 
       if (argument->type == GIMP_PDB_STRING)
         value->path = argument->data.d_string;
@@ -122,6 +129,7 @@ gpuf_arguments_read (const GimpParam *arguments, gint n_arguments, GpufSettings 
         value->number = argument->data.d_drawable;
       else
         value->number = argument->data.d_int32;
+      argument++;
     }
 
   return TRUE;

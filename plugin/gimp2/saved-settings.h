@@ -1,11 +1,8 @@
-/* One set of values for each filter, kept on request, less any guide. GIMP 3 does this itself. */
+/* The one set for each filter that Save Settings kept, before there were presets. */
 
 #pragma once
 
 #include "gpu/include/gpuf-filter.h"
 
-gboolean gpuf_saved_settings_exist (const GpufFilter *filter);
-gboolean gpuf_saved_settings_save (const GpufSettings *settings, GError **error);
-
-/* Fills initialised settings, and keeps their paths in the chunk. */
+/* Fills initialised settings. Returns FALSE, without an error, if none were saved. */
 gboolean gpuf_saved_settings_load (GpufSettings *settings, GStringChunk *paths, GError **error);

@@ -86,12 +86,12 @@ gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter, GpufArgu
 }
 
 static gboolean
-read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value, GPtrArray *paths,
-           GError **error)
+read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value,
+           GStringChunk *paths, GError **error)
 {
   g_autoptr (GFile) file = NULL;
   g_autofree gchar *uri  = NULL;
-  gchar            *path;
+  g_autofree gchar *path = NULL;
 
   g_object_get (config, param->name, &file, NULL);
   value->path = NULL;
@@ -109,8 +109,7 @@ read_path (GimpProcedureConfig *config, const GpufParam *param, GpufValue *value
       return FALSE;
     }
 
-  g_ptr_array_add (paths, path);
-  value->path = path;
+  value->path = g_string_chunk_insert (paths, path);
 
   return TRUE;
 }
@@ -125,7 +124,7 @@ read_drawable_id (GimpProcedureConfig *config, const GpufParam *param)
 }
 
 gboolean
-gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrArray *paths,
+gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GStringChunk *paths,
                      GError **error)
 {
   for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
@@ -162,4 +161,42 @@ gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrAr
     }
 
   return TRUE;
+}
+
+static void
+write_value (GimpProcedureConfig *config, const GpufParam *param, const GpufValue *value)
+{
+  g_autoptr (GFile) file = NULL;
+
+  switch (param->type)
+    {
+    case GPUF_PARAM_INT:
+    case GPUF_PARAM_BOOLEAN:
+      g_object_set (config, param->name, (gint) value->number, NULL);
+      break;
+
+    case GPUF_PARAM_DOUBLE:
+      g_object_set (config, param->name, value->number, NULL);
+      break;
+
+    case GPUF_PARAM_CHOICE:
+      g_object_set (config, param->name, param->choices[(gsize) value->number].nick, NULL);
+      break;
+
+    case GPUF_PARAM_FILE:
+      file = value->path ? g_file_new_for_path (value->path) : NULL;
+      g_object_set (config, param->name, file, NULL);
+      break;
+
+    case GPUF_PARAM_GUIDE:
+      g_object_set (config, param->name, gimp_drawable_get_by_id ((gint) value->number), NULL);
+      break;
+    }
+}
+
+void
+gpuf_arguments_write (GimpProcedureConfig *config, const GpufSettings *settings)
+{
+  for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
+    write_value (config, gpuf_filter_get_param (settings->filter, i), &settings->values[i]);
 }

@@ -19,6 +19,7 @@ typedef enum
 void gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter,
                          GpufArgumentsKind kind);
 
-/* Fills initialised settings. Their paths are added to the array, which must free with g_free(). */
-gboolean gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings, GPtrArray *paths,
-                              GError **error);
+/* Fills initialised settings. */
+gboolean gpuf_arguments_read (GimpProcedureConfig *config, GpufSettings *settings,
+                              GStringChunk *paths, GError **error);
+void     gpuf_arguments_write (GimpProcedureConfig *config, const GpufSettings *settings);

@@ -1,108 +1,74 @@
-/* GimpProcedureDialog resets, saves and loads the config; this keeps the controls in step. */
-
 #include "plugin/gimp3/dialog.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "common/operation-name.h"
-#include "plugin/drawable-subject.h"
+#include "plugin/dialog.h"
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/effect.h"
-#include "plugin/procedure.h"
-#include "ui/panel.h"
+#include "plugin/gimp3/rasterize.h"
+#include "plugin/gimp3/saved-settings.h"
+#include "plugin/gimp3/under-effect.h"
+#include "ui/notes.h"
 
 #define KEEP_EDITABLE "keep-editable"
-#define NOTE_CHARS    30
 
 static const gchar keep_editable_tip[] =
     N_ ("Add a layer effect that can be changed or removed later, instead of changing the pixels");
 
 typedef struct
 {
-  GimpProcedureConfig *config;
-  const GpufFilter    *filter;
-  GpufControls        *controls;
-  GtkWidget           *keep_editable; /* NULL where that could never be had */
-  gboolean             copying;
-} Link;
+  GpufDialog      dialog;
+  GpufUnderEffect under_effect;
+  GtkWidget      *keep_editable; /* NULL where that could never be had */
+  GtkWidget      *note;
+} Editor;
 
-static void
-write_value (GimpProcedureConfig *config, const GpufParam *param, const GpufValue *value)
+static const GpufSettings *
+get_settings (const Editor *editor)
 {
-  g_autoptr (GFile) file = NULL;
-
-  switch (param->type)
-    {
-    case GPUF_PARAM_INT:
-    case GPUF_PARAM_BOOLEAN:
-      g_object_set (config, param->name, (gint) value->number, NULL);
-      break;
-
-    case GPUF_PARAM_DOUBLE:
-      g_object_set (config, param->name, value->number, NULL);
-      break;
-
-    case GPUF_PARAM_CHOICE:
-      g_object_set (config, param->name, param->choices[(gsize) value->number].nick, NULL);
-      break;
-
-    case GPUF_PARAM_FILE:
-      file = value->path ? g_file_new_for_path (value->path) : NULL;
-      g_object_set (config, param->name, file, NULL);
-      break;
-
-    case GPUF_PARAM_GUIDE:
-      g_object_set (config, param->name, gimp_drawable_get_by_id ((gint) value->number), NULL);
-      break;
-    }
+  return gpuf_controls_get_settings (gpuf_panel_get_controls (editor->dialog.panel));
 }
 
 static void
-follow_guide (const Link *link, const GpufSettings *settings)
+follow_keep_editable (Editor *editor)
 {
-  g_autoptr (GError) error = NULL;
-  const gboolean possible  = gpuf_effect_check_settings (settings, &error);
+  GpufDialog        *dialog  = &editor->dialog;
+  const GpufSubject *subject = NULL;
 
-  gtk_widget_set_sensitive (link->keep_editable, possible);
-  gimp_help_set_help_data (link->keep_editable, possible ? _ (keep_editable_tip) : error->message,
-                           NULL);
-  if (! possible)
-    gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (link->keep_editable), FALSE);
-}
-
-static void
-copy_to_config (gpointer data)
-{
-  Link               *link     = data;
-  const GpufSettings *settings = gpuf_controls_get_settings (link->controls);
-
-  if (! link->copying)
-    {
-      link->copying = TRUE;
-      for (guint i = 0; i < gpuf_filter_get_n_params (link->filter); i++)
-        write_value (link->config, gpuf_filter_get_param (link->filter, i), &settings->values[i]);
-      link->copying = FALSE;
-    }
-
-  if (link->keep_editable)
-    follow_guide (link, settings);
-}
-
-static void
-copy_to_controls (Link *link)
-{
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  GpufSettings settings;
-
-  if (link->copying)
+  dialog->adds_effect = editor->keep_editable &&
+                        gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (editor->keep_editable));
+  if (! gpuf_panel_get_previewer (dialog->panel))
     return;
 
-  gpuf_settings_init (&settings, link->filter);
-  gpuf_arguments_read (link->config, &settings, paths, NULL);
+  if (dialog->adds_effect)
+    subject = gpuf_under_effect_get (&editor->under_effect, &dialog->drawable,
+                                     get_settings (editor)->filter);
 
-  link->copying = TRUE;
-  gpuf_controls_set_settings (link->controls, &settings);
-  link->copying = FALSE;
+  gpuf_panel_set_subject (dialog->panel, subject ? subject : &dialog->drawable.subject);
+  gpuf_note_set (editor->note,
+                 ! subject && gpuf_drawable_has_effects (dialog->drawable.drawable)
+                     ? _ ("The preview leaves out the layer's effects. Unless you tick “Keep "
+                          "editable”, they go on top of this result.")
+                     : NULL);
+}
+
+static void
+follow_guide (gpointer data)
+{
+  const Editor *editor     = data;
+  g_autoptr (GError) error = NULL;
+  gboolean possible;
+
+  if (! editor->keep_editable)
+    return;
+
+  possible = gpuf_effect_check_settings (get_settings (editor), &error);
+  gpuf_widget_set_enabled (editor->keep_editable, possible);
+  gimp_help_set_help_data (editor->keep_editable, possible ? _ (keep_editable_tip) : error->message,
+                           NULL);
+  if (! possible)
+    gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (editor->keep_editable), FALSE);
 }
 
 void
@@ -112,37 +78,27 @@ gpuf_dialog_add_options (GimpProcedure *procedure)
                                            _ (keep_editable_tip), FALSE, G_PARAM_READWRITE);
 }
 
-/* Returns NULL if it is greyed out for good. */
-static GtkWidget *
-add_keep_editable (GpufPanel *panel, GimpProcedureConfig *config, const GpufTarget *target,
-                   const GpufFilter *filter)
+static void
+add_keep_editable (Editor *editor, GimpProcedureConfig *config, const GpufFilter *filter)
 {
   g_autoptr (GError) error = NULL;
   GtkWidget *button;
 
-  if (! gpuf_effect_check (target, filter, &error))
+  if (gpuf_effect_check (editor->dialog.target, filter, &error))
+    {
+      button                = gimp_prop_check_button_new (G_OBJECT (config), KEEP_EDITABLE, NULL);
+      editor->keep_editable = button;
+      follow_guide (editor);
+      g_signal_connect_swapped (button, "toggled", G_CALLBACK (follow_keep_editable), editor);
+    }
+  else
     {
       button = gtk_check_button_new_with_mnemonic (_ ("_Keep editable"));
-      gtk_widget_set_sensitive (button, FALSE);
+      gpuf_widget_set_enabled (button, FALSE);
       gimp_help_set_help_data (button, error->message, NULL);
-      gpuf_panel_add_option (panel, button);
-      return NULL;
     }
 
-  button = gimp_prop_check_button_new (G_OBJECT (config), KEEP_EDITABLE, NULL);
-  gpuf_panel_add_option (panel, button);
-
-  if (! gimp_selection_is_empty (target->image))
-    {
-      GtkWidget *note = gpuf_note_new (_ ("An effect cannot see beyond the selection, so near its "
-                                          "edges the result may differ from the preview."),
-                                       NOTE_CHARS);
-
-      gpuf_panel_add_option (panel, note);
-      g_object_bind_property (button, "active", note, "visible", G_BINDING_SYNC_CREATE);
-    }
-
-  return button;
+  gpuf_panel_add_option (editor->dialog.panel, button);
 }
 
 gboolean
@@ -157,35 +113,38 @@ gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,
 }
 
 gboolean
-gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config, const GpufTarget *target,
-                 const GpufFilter *filter)
+gpuf_dialog_run (GimpProcedureConfig *config, const GpufTarget *target, GpufSettings *settings,
+                 GStringChunk *paths)
 {
-  g_auto (GpufDrawableSubject) drawable = { 0 };
-  Link         link                     = { .config = config, .filter = filter };
-  GpufSettings defaults;
-  GtkWidget   *dialog;
-  GpufPanel   *panel;
+  const GpufFilter *filter = settings->filter;
+  g_autoptr (GError) error = NULL;
+  Editor      editor = { .dialog = { .target = target, .changed = follow_guide, .data = &editor } };
+  GpufDialog *dialog = &editor.dialog;
+  GpufSettings saved;
   gboolean     confirmed;
 
-  gimp_ui_init (GPUF_PLUG_IN_NAME);
-  gpuf_settings_init (&defaults, filter);
+  gpuf_settings_init (&saved, filter);
+  if (gpuf_saved_settings_load (config, &saved, paths, &error))
+    dialog->saved = &saved;
 
-  dialog = gimp_procedure_dialog_new (procedure, config, _ (filter->title));
-  panel  = gpuf_panel_new (GTK_DIALOG (dialog), &defaults,
-                           gpuf_drawable_subject_init (&drawable, target, filter), copy_to_config,
-                           &link);
+  gpuf_dialog_open (dialog, settings);
+  if (error)
+    gpuf_panel_add_option (dialog->panel, gpuf_note_new (error->message));
   if (gpuf_filter_has_operation (filter))
-    link.keep_editable = add_keep_editable (panel, config, target, filter);
+    add_keep_editable (&editor, config, filter);
 
-  link.controls = gpuf_panel_get_controls (panel);
-  copy_to_controls (&link);
-  g_signal_connect_swapped (config, "notify", G_CALLBACK (copy_to_controls), &link);
+  editor.note = gpuf_note_new (NULL);
+  gpuf_panel_add_option (dialog->panel, editor.note);
+  follow_keep_editable (&editor);
 
-  confirmed = gimp_procedure_dialog_run (GIMP_PROCEDURE_DIALOG (dialog));
-  gpuf_controls_commit (link.controls);
+  do
+    confirmed = gpuf_dialog_wait (dialog);
+  while (confirmed && ! dialog->adds_effect &&
+         ! gpuf_may_rasterize (target, filter, dialog->window));
 
-  g_signal_handlers_disconnect_by_data (config, &link);
-  gpuf_panel_free (panel);
+  gpuf_dialog_close (dialog, settings, paths);
+  gpuf_under_effect_clear (&editor.under_effect);
+  gpuf_arguments_write (config, settings);
 
   return confirmed;
 }

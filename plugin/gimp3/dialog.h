@@ -1,3 +1,5 @@
+/* What GIMP 3 adds to the dialog: Keep editable, and a config that holds the last values. */
+
 #pragma once
 
 #include "plugin/apply.h"
@@ -5,9 +7,9 @@
 /* Declares what the dialog keeps with the last values, and scripts do not see. */
 void gpuf_dialog_add_options (GimpProcedure *procedure);
 
-/* Edits the config. Returns FALSE if the user cancels. */
-gboolean gpuf_dialog_run (GimpProcedure *procedure, GimpProcedureConfig *config,
-                          const GpufTarget *target, const GpufFilter *filter);
+/* Edits the settings, and the config to match. Returns FALSE if the user cancels. */
+gboolean gpuf_dialog_run (GimpProcedureConfig *config, const GpufTarget *target,
+                          GpufSettings *settings, GStringChunk *paths);
 
 /* Whether the user asked for a layer effect, and can have one. */
 gboolean gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,

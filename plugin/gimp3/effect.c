@@ -91,7 +91,8 @@ static gboolean
 add_to_layer (GimpDrawable *layer, const GpufSettings *settings, GError **error)
 {
   g_autofree gchar   *operation = gpuf_operation_name (settings->filter);
-  GimpDrawableFilter *effect    = gimp_drawable_filter_new (layer, operation, "");
+  GimpDrawableFilter *effect =
+      gimp_drawable_filter_new (layer, operation, _ (settings->filter->title));
 
   /* GIMP has not loaded a module that was installed after its start. */
   if (! gpuf_check_last_call (error))

@@ -2,13 +2,16 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "common/words.h"
 #include "plugin/apply.h"
 #include "plugin/exchange.h"
 #include "plugin/gimp3/arguments.h"
 #include "plugin/gimp3/dialog.h"
 #include "plugin/gimp3/effect.h"
 #include "plugin/gimp3/enable-effects.h"
+#include "plugin/gimp3/rasterize.h"
 #include "plugin/guide.h"
+#include "plugin/help.h"
 #include "plugin/procedure.h"
 
 #define GPUF_TYPE_PLUG_IN (gpuf_plug_in_get_type ())
@@ -21,21 +24,6 @@ struct _GpufPlugIn
 };
 
 G_DEFINE_TYPE (GpufPlugIn, gpuf_plug_in, GIMP_TYPE_PLUG_IN)
-
-static void
-recall_guide (GimpProcedureConfig *config, const GpufFilter *filter, GimpRunMode run_mode)
-{
-  const gint   index = gpuf_filter_find_guide (filter);
-  GpufSettings settings;
-
-  if (index < 0)
-    return;
-
-  gpuf_settings_init (&settings, filter);
-  gpuf_guide_recall (&settings, run_mode);
-  g_object_set (config, filter->own_params[index].name,
-                gimp_drawable_get_by_id (gpuf_settings_get_guide_id (&settings)), NULL);
-}
 
 static GpufTarget
 make_target (GimpImage *image, GimpDrawable **drawables)
@@ -73,6 +61,38 @@ create_exchange (GimpPlugIn *plug_in, const gchar *name)
   return procedure;
 }
 
+static gboolean
+cancel (GError **error)
+{
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("Cancelled"));
+  return FALSE;
+}
+
+/* From the menu, or by Repeat. */
+static gboolean
+run_for_user (GimpRunMode run_mode, GimpProcedureConfig *config, const GpufTarget *target,
+              GpufSettings *settings, GStringChunk *paths, GError **error)
+{
+  const gboolean has_dialog = run_mode == GIMP_RUN_INTERACTIVE;
+
+  if (! gpuf_target_check (target, settings->filter, error))
+    return FALSE;
+
+  gpuf_guide_recall (target->image, settings, run_mode);
+  if (has_dialog && ! gpuf_dialog_run (config, target, settings, paths))
+    return cancel (error);
+
+  if (gpuf_dialog_wants_effect (config, target, settings))
+    return gpuf_effect_add (target, settings, error);
+
+  /* Without a window there is nobody to ask. */
+  if (! has_dialog && gimp_default_display () &&
+      ! gpuf_may_rasterize (target, settings->filter, NULL))
+    return cancel (error);
+
+  return gpuf_apply (target, settings, error);
+}
+
 static GimpValueArray *
 run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawable **drawables,
      GimpProcedureConfig *config, gpointer data G_GNUC_UNUSED)
@@ -80,36 +100,30 @@ run (GimpProcedure *procedure, GimpRunMode run_mode, GimpImage *image, GimpDrawa
   const GpufFilter *filter = gpuf_procedure_find_filter (gimp_procedure_get_name (procedure));
   const GpufTarget  target = make_target (image, drawables);
 
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  GError      *error          = NULL;
-  GpufSettings settings;
+  g_autoptr (GStringChunk) paths = g_string_chunk_new (256);
+  GError           *error        = NULL;
+  GpufSettings      settings;
+  GimpPDBStatusType status;
 
   gpuf_init_gegl (run_mode);
   gimp_plug_in_set_pdb_error_handler (gimp_procedure_get_plug_in (procedure),
                                       GIMP_PDB_ERROR_HANDLER_PLUGIN);
-
-  if (run_mode != GIMP_RUN_NONINTERACTIVE)
-    recall_guide (config, filter, run_mode);
-
-  if (run_mode == GIMP_RUN_INTERACTIVE && gpuf_target_check (&target, filter, &error) &&
-      ! gpuf_dialog_run (procedure, config, &target, filter))
-    return gimp_procedure_new_return_values (procedure, GIMP_PDB_CANCEL, NULL);
-
   gpuf_settings_init (&settings, filter);
 
-  if (! error && gpuf_arguments_read (config, &settings, paths, &error))
+  if (gpuf_arguments_read (config, &settings, paths, &error))
     {
-      if (run_mode != GIMP_RUN_NONINTERACTIVE &&
-          gpuf_dialog_wants_effect (config, &target, &settings))
-        gpuf_effect_add (&target, &settings, &error);
-      else
+      if (run_mode == GIMP_RUN_NONINTERACTIVE)
         gpuf_apply (&target, &settings, &error);
+      else if (run_for_user (run_mode, config, &target, &settings, paths, &error) &&
+               run_mode == GIMP_RUN_INTERACTIVE)
+        gpuf_guide_remember (image, &settings);
     }
 
-  if (run_mode == GIMP_RUN_INTERACTIVE && ! error)
-    gpuf_guide_remember (&settings);
+  status = gpuf_status_from_error (error);
+  if (status == GIMP_PDB_CANCEL)
+    g_clear_error (&error);
 
-  return gimp_procedure_new_return_values (procedure, gpuf_status_from_error (error), error);
+  return gimp_procedure_new_return_values (procedure, status, error);
 }
 
 static GList *
@@ -118,6 +132,7 @@ query_procedures (GimpPlugIn *plug_in)
   GList *names = NULL;
 
   GPUF_PLUG_IN (plug_in)->registering = TRUE;
+  gpuf_help_register ();
 
   for (gsize i = 0; gpuf_filters[i]; i++)
     names = g_list_append (names, gpuf_procedure_name (gpuf_filters[i]));
@@ -133,8 +148,10 @@ query_procedures (GimpPlugIn *plug_in)
 static GimpProcedure *
 create_procedure (GimpPlugIn *plug_in, const gchar *name)
 {
-  const GpufFilter *filter = gpuf_procedure_find_filter (name);
-  g_autofree gchar *menu   = g_strconcat (GPUF_MENU_PARENT "/", _ (GPUF_MENU_NAME), NULL);
+  const GpufFilter *filter  = gpuf_procedure_find_filter (name);
+  g_autofree gchar *menu    = g_strconcat (GPUF_MENU_PARENT "/", _ (GPUF_MENU_NAME), NULL);
+  g_autofree gchar *submenu = NULL;
+  g_autofree gchar *tooltip = NULL;
   GimpProcedure    *procedure;
 
   if (g_str_equal (name, GPUF_ENABLE_EFFECTS_PROCEDURE))
@@ -144,14 +161,16 @@ create_procedure (GimpPlugIn *plug_in, const gchar *name)
     return gpuf_is_exchange_procedure (name) ? create_exchange (plug_in, name) : NULL;
 
   procedure = gimp_image_procedure_new (plug_in, name, GIMP_PDB_PROC_TYPE_PLUGIN, run, NULL, NULL);
+  submenu   = g_strjoin ("/", menu, _ (gpuf_task_get_label (filter->task)), NULL);
+  tooltip   = gpuf_filter_get_tooltip (filter);
 
   gimp_procedure_set_image_types (procedure, GPUF_IMAGE_TYPES);
   gimp_procedure_set_sensitivity_mask (
       procedure, GIMP_PROCEDURE_SENSITIVE_DRAWABLE |
                      (filter->writes_files ? 0 : GIMP_PROCEDURE_SENSITIVE_DRAWABLES));
   gimp_procedure_set_menu_label (procedure, _ (filter->menu_label));
-  gimp_procedure_add_menu_path (procedure, menu);
-  gimp_procedure_set_documentation (procedure, _ (filter->blurb), _ (filter->help), name);
+  gimp_procedure_add_menu_path (procedure, submenu);
+  gimp_procedure_set_documentation (procedure, tooltip, _ (filter->help), name);
   gimp_procedure_set_attribution (procedure, GPUF_AUTHORS, GPUF_AUTHORS, GPUF_YEAR);
 
   gpuf_arguments_add (procedure, filter,

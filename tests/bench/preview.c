@@ -4,10 +4,22 @@
 #include "tests/bench/timing.h"
 #include "tests/oracle/oracle-preview.h"
 
-#define SCREEN_WIDTH   1920
-#define SCREEN_HEIGHT  1080
 #define TARGET_SECONDS 0.008
 #define CHECKED_ROWS   29 /* one in so many */
+
+typedef struct
+{
+  gint     width;
+  gint     height;
+  gboolean fit;
+} Window;
+
+static const Window windows[] = {
+  { 1920, 1080, FALSE },
+  { 1920, 1080, TRUE },
+  { 3840, 2160, FALSE },
+  { 3840, 2160, TRUE },
+};
 
 static const struct
 {
@@ -45,28 +57,28 @@ drag_slider (gpointer data, GError **error)
 }
 
 static void
-choose_view (OracleScreen *screen, gboolean fit)
+choose_view (OracleScreen *screen, const Window *window)
 {
   const OracleImage *layer = &screen->before;
-  const gdouble      scale =
-      fit ? MIN ((gdouble) SCREEN_WIDTH / layer->width, (gdouble) SCREEN_HEIGHT / layer->height)
-               : 1;
+  const gdouble      scale = window->fit ? MIN ((gdouble) window->width / layer->width,
+                                                (gdouble) window->height / layer->height)
+                                         : 1;
 
   screen->scaled_width  = CLAMP ((gint) (layer->width * scale + 0.5), 1, layer->width);
   screen->scaled_height = CLAMP ((gint) (layer->height * scale + 0.5), 1, layer->height);
-  screen->rect.width    = MIN (SCREEN_WIDTH, screen->scaled_width);
-  screen->rect.height   = MIN (SCREEN_HEIGHT, screen->scaled_height);
+  screen->rect.width    = MIN (window->width, screen->scaled_width);
+  screen->rect.height   = MIN (window->height, screen->scaled_height);
   screen->rect.x        = (screen->scaled_width - screen->rect.width) / 2;
   screen->rect.y        = (screen->scaled_height - screen->rect.height) / 2;
 }
 
 static gdouble
-check_and_time (const Bench *bench, const BenchCase *subject, gboolean fit, GError **error)
+check_and_time (const Bench *bench, const BenchCase *subject, const Window *window, GError **error)
 {
   const BenchShape   *shape  = &subject->shape;
   const BenchPicture *photo  = bench->picture;
   g_autofree guint8  *result = g_malloc_n (shape->height, photo->stride);
-  g_autofree guint32 *pixels = g_new (guint32, (gsize) SCREEN_WIDTH * SCREEN_HEIGHT);
+  g_autofree guint32 *pixels = g_new (guint32, (gsize) window->width * window->height);
 
   OracleScreen screen = {
     .before = { shape->format, shape->width, shape->height, photo->pixels, photo->stride },
@@ -84,7 +96,7 @@ check_and_time (const Bench *bench, const BenchCase *subject, gboolean fit, GErr
   Drag drag;
 
   gpuf_settings_set (&job.settings, "device", bench->device);
-  choose_view (&screen, fit);
+  choose_view (&screen, window);
   drag = (Drag){
     preview,
     job.settings,
@@ -102,17 +114,19 @@ check_and_time (const Bench *bench, const BenchCase *subject, gboolean fit, GErr
 
 static void
 add_row (Bench *bench, BenchTable *table, const BenchResult *filter, const gchar *name,
-         gboolean fit, gboolean has_target)
+         const Window *window, gboolean has_target)
 {
+  g_autofree gchar *size   = g_strdup_printf ("%dx%d", window->width, window->height);
   g_autoptr (GError) error = NULL;
   const gdouble seconds =
-      filter->seconds > 0 ? check_and_time (bench, &filter->subject, fit, &error) : -1;
+      filter->seconds > 0 ? check_and_time (bench, &filter->subject, window, &error) : -1;
 
   bench->n_failed += error != NULL;
   has_target = has_target && bench->device == GPUF_DEVICE_GPU && seconds > 0;
 
   bench_table_add (table, name);
-  bench_table_add (table, fit ? "fit" : "100%");
+  bench_table_add (table, size);
+  bench_table_add (table, window->fit ? "fit" : "100%");
   bench_table_add_number (table, seconds * 1e3, 3);
   bench_table_add_number (table, has_target ? TARGET_SECONDS * 1e3 : 0, 0);
   bench_table_add (table, ! has_target ? "" : seconds <= TARGET_SECONDS ? "met" : "missed");
@@ -124,7 +138,7 @@ BenchTable *
 bench_report_preview (Bench *bench)
 {
   BenchTable *table =
-      bench_table_new ("case\tzoom\tms\ttarget ms\tverdict\twhole filter ms\tnotes");
+      bench_table_new ("case\twindow\tzoom\tms\ttarget ms\tverdict\twhole filter ms\tnotes");
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     if (bench_wants (bench, cases[i].name))
@@ -133,8 +147,8 @@ bench_report_preview (Bench *bench)
 
         /* This holds the filter to the oracle; the pictures are then held to the filter. */
         bench_measure (bench, cases[i].name, BENCH_THOROUGH, &filter, NULL);
-        add_row (bench, table, &filter, cases[i].name, FALSE, cases[i].has_target);
-        add_row (bench, table, &filter, cases[i].name, TRUE, cases[i].has_target);
+        for (gsize w = 0; w < G_N_ELEMENTS (windows); w++)
+          add_row (bench, table, &filter, cases[i].name, &windows[w], cases[i].has_target);
       }
 
   return table;

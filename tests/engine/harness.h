@@ -58,6 +58,7 @@ void add_geometry_tests (void);
 void add_huge_tests (void);
 void add_job_tests (void);
 void add_letting_go_tests (void);
+void add_mix_tests (void);
 void add_oracle_tests (void);
 void add_preview_tests (void);
 void add_random_tests (void);

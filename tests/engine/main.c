@@ -45,6 +45,7 @@ main (int argc, char **argv)
   add_random_tests ();
   add_job_tests ();
   add_letting_go_tests ();
+  add_mix_tests ();
   add_preview_tests ();
   add_error_tests ();
   add_huge_tests ();

@@ -42,6 +42,8 @@ test_descriptor (gconstpointer data)
     { .name = "border", .choices = "clamp|mirror|wrap" },
     { .name = "encoding", .choices = "perceptual|linear|stored" },
     { .name = "device", .choices = "auto|gpu|cpu" },
+    { .name = "opacity", .maximum = 100, .default_value = 100 },
+    { .name = "blend-mode", .choices = "normal|color|brightness" },
   };
   const GpufFilter   *filter = data;
   const OracleFilter *oracle = oracle_filter_find (filter->name);
@@ -57,8 +59,9 @@ test_descriptor (gconstpointer data)
 
   g_assert_null (oracle->params[index].name);
 
-  for (gsize i = filter->writes_files ? 2 : 0; i < G_N_ELEMENTS (shared); i++)
-    check_param (gpuf_filter_get_param (filter, index++), &shared[i]);
+  for (gsize i = 0; i < G_N_ELEMENTS (shared); i++)
+    if (! filter->writes_files || g_str_equal (shared[i].name, "device"))
+      check_param (gpuf_filter_get_param (filter, index++), &shared[i]);
 
   g_assert_cmpuint (gpuf_filter_get_n_params (filter), ==, index);
   g_assert_cmpint (filter->writes_files, ==, oracle->check_files != NULL);

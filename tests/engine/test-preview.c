@@ -1,5 +1,7 @@
 /* A preview shows the final result: that crop of it at 100%, and its mean light when smaller. */
 
+#include <string.h>
+
 #include "tests/engine/harness.h"
 #include "tests/oracle/oracle-preview.h"
 #include "tests/support/settings.h"
@@ -72,6 +74,39 @@ test_filter (const Fixture *fixture)
   settings_set_if_present (&settings, "radius", 20);
   gpuf_settings_set_choice (&settings, "border", "wrap");
   expect_result (preview, screen, source, &settings, 2);
+
+  gpuf_settings_set (&settings, "opacity", 70);
+  gpuf_settings_set_choice (&settings, "blend-mode", "brightness");
+  expect_result (preview, screen, source, &settings, 2);
+}
+
+/* As a layer effect under a selection does. */
+static void
+test_filter_sees_only_a_box (const Fixture *fixture)
+{
+  const GpufRect box        = { 13, 6, 61, 50 };
+  g_autoptr (Layer) source  = content_new_layer (COLORS_PHOTO, RGB_U8, WIDTH, HEIGHT);
+  g_autoptr (Layer) after   = layer_copy (source, (Layout){ 0 });
+  g_autoptr (Layer) part    = layer_new (RGB_U8, box.width, box.height);
+  g_autoptr (Layer) result  = NULL;
+  const gsize        row    = (gsize) box.width * 3;
+  const OracleScreen screen = { .before = source->image, .after = after->image, .cropped_to = box };
+  g_autoptr (GpufPreview) preview = oracle_preview_new (&screen);
+  Run run = { .settings = fixture_defaults (fixture, fixture->filter), .source = part };
+
+  if (fixture->filter->writes_files)
+    {
+      g_test_skip ("It has no preview");
+      return;
+    }
+
+  for (gint y = 0; y < box.height; y++)
+    memcpy (layer_address (part, 0, y), layer_address (source, box.x, box.y + y), row);
+  result = run_expecting_success (&run);
+  for (gint y = 0; y < box.height; y++)
+    memcpy (layer_address (after, box.x, box.y + y), layer_address (result, 0, y), row);
+
+  expect_views (preview, screen, (GpufPicture){ .settings = &run.settings }, 4);
 }
 
 static void
@@ -131,6 +166,7 @@ test_sliders_reuse_the_network (const Fixture *fixture)
 
           gpuf_settings_set (&run.settings, "luminance", step / 2.0);
           gpuf_settings_set (&run.settings, "color", step == 1 ? 0.25 : 1.0);
+          gpuf_settings_set (&run.settings, "opacity", 100 - 20 * step);
           result       = run_expecting_success (&run);
           screen.after = result->image;
 
@@ -172,6 +208,7 @@ void
 add_preview_tests (void)
 {
   add_filter_tests (WEIGHT_LIGHT, "preview/filter", test_filter);
+  add_filter_tests (WEIGHT_LIGHT, "preview/box", test_filter_sees_only_a_box);
   add_backend_test (WEIGHT_LIGHT, "preview/formats-under-selection", test_formats_under_selection);
   add_backend_test (WEIGHT_LIGHT, "preview/sliders", test_sliders_reuse_the_network);
   add_backend_test (WEIGHT_LIGHT, "preview/cancel", test_cancel);

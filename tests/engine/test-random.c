@@ -98,6 +98,10 @@ draw_values (GpufSettings *settings, GRand *rand)
       const GpufParam *param = gpuf_filter_get_param (settings->filter, i);
       GpufValue       *value = &settings->values[i];
 
+      /* test-mix.c has these. */
+      if (param == &gpuf_opacity_param || param == &gpuf_blend_mode_param)
+        continue;
+
       if (param->type == GPUF_PARAM_BOOLEAN)
         value->number = one_in (rand, 3);
       else if (param->type == GPUF_PARAM_INT || param->type == GPUF_PARAM_DOUBLE)

@@ -16,3 +16,9 @@ COMMON: dict[str, Argument] = {
     "encoding": ["perceptual", "linear", "stored"],
     **DEVICE,
 }
+
+# These follow in GIMP 3, for a filter that changes pixels. A call may leave them out.
+LATE: dict[str, Argument] = {
+    "opacity": (0.0, 100.0, 100.0),
+    "blend-mode": ["normal", "color", "brightness"],
+}

@@ -6,7 +6,7 @@ import numpy as np
 import oracle
 import scheme
 import xcf
-from arguments import NO_DRAWABLE
+from arguments import LATE, NO_DRAWABLE
 from contract import FILTERS, NEED_GUIDES, PIXEL_FILTERS, UNUSUAL, default
 from samples import assert_same_but_for_babl, noise, photo
 from tap import cases
@@ -31,10 +31,11 @@ def test_names_and_types(gimp, name):
         values[0] = gimp.folder / "sums.npy" if values[0] == "" else values[0]
         if name in NEED_GUIDES:
             values[list(FILTERS[name]).index("guide")] = gimp.layers(image)[0]
-        words = " ".join(map(scheme.literal, values))
+        late = LATE if "border" in FILTERS[name] else {}
+        words = " ".join(map(scheme.literal, [*values, *map(default, late.values())]))
         gimp.eval(f"(plug-in-gpu-{name} 1 {image} (vector {gimp.layers(image)[0]}) {words})")
         names = re.findall(r"#:([a-z-]+)", gimp.new_output())
-        assert names == ["run-mode", "image", "drawables", *FILTERS[name]]
+        assert names == ["run-mode", "image", "drawables", *FILTERS[name], *late]
         return
 
     count = gimp.eval(f"(gimp-procedural-db-proc-info {procedure})")[6]

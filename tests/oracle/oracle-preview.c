@@ -16,6 +16,12 @@ oracle_preview_new (const OracleScreen *screen)
     .bounded  = TRUE,
   };
 
+  if (screen->cropped_to.width > 0)
+    {
+      layer.bounds     = screen->cropped_to;
+      layer.is_cropped = TRUE;
+    }
+
   for (gsize c = 0; c < 3; c++)
     for (gint i = 0; i <= GPUF_CURVE_STEPS; i++)
       {

@@ -7,10 +7,11 @@
 typedef struct
 {
   OracleImage    before;
-  OracleImage    after;    /* the whole layer, filtered */
-  const guint16 *coverage; /* NULL for all selected */
-  guint          locked;   /* a bit for each channel */
-  gboolean       linear;   /* the samples are light, and not sRGB */
+  OracleImage    after;      /* the whole layer, filtered */
+  const guint16 *coverage;   /* NULL for all selected */
+  GpufRect       cropped_to; /* all zero, or else all that the filter sees and changes */
+  guint          locked;     /* a bit for each channel */
+  gboolean       linear;     /* the samples are light, and not sRGB */
   gint           scaled_width;
   gint           scaled_height;
   GpufRect       rect; /* of the scaled layer */

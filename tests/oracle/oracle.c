@@ -12,6 +12,9 @@ static const OracleParam common_params[] = {
   { .name = "border", .choices = "clamp|mirror|wrap" },
   { .name = "encoding", .choices = "perceptual|linear|stored" },
   { .name = "device", .choices = "auto|gpu|cpu" },
+  /* oracle-mix.c judges their other values. */
+  { .name = "opacity", .minimum = 100, .maximum = 100, .default_value = 100 },
+  { .name = "blend-mode", .choices = "normal" },
   { 0 },
 };
 

@@ -70,7 +70,9 @@ gpuf_cpu_get_threads (void)
 static guint8 *
 take_scratch (Team *team)
 {
-  return team->scratch + (gsize) g_atomic_int_add (&team->next_slot, 1) * team->scratch_stride;
+  const gsize slot = (gsize) g_atomic_int_add (&team->next_slot, 1);
+
+  return team->scratch ? team->scratch + slot * team->scratch_stride : NULL;
 }
 
 static void
@@ -145,7 +147,9 @@ get_helpers (void)
   return pool && g_thread_pool_get_num_threads (pool) > 0 ? pool : NULL;
 }
 
-/* The calling thread works too, and alone reports progress; so the first block is its own. */
+/* The calling thread works too, and alone reports progress; so the first block is its own. The
+ * run may be NULL.
+ */
 static void
 lead (GpufRun *run, Team *team, gdouble nanoseconds)
 {
@@ -155,7 +159,7 @@ lead (GpufRun *run, Team *team, gdouble nanoseconds)
   for (gint index = 0; index < team->n_blocks; index = take_block (team))
     {
       do_block (team, index, scratch);
-      if (! gpuf_run_advance (run, nanoseconds * (index + 1 - reported) / team->n_blocks))
+      if (run && ! gpuf_run_advance (run, nanoseconds * (index + 1 - reported) / team->n_blocks))
         g_atomic_int_set (&team->next_block, team->n_blocks);
       reported = index + 1;
     }
@@ -166,7 +170,8 @@ lead (GpufRun *run, Team *team, gdouble nanoseconds)
     g_cond_wait (&team->cond, &team->mutex);
   g_mutex_unlock (&team->mutex);
 
-  gpuf_run_advance (run, nanoseconds * (team->n_blocks - reported) / team->n_blocks);
+  if (run)
+    gpuf_run_advance (run, nanoseconds * (team->n_blocks - reported) / team->n_blocks);
 }
 
 void
@@ -178,10 +183,10 @@ gpuf_cpu_run (GpufRun *run, const GpufCpuStep *step)
   const gdouble useful   = MIN (n_blocks, 1.0 + work / NANOSECONDS_PER_THREAD);
   const gint    threads  = (gint) MIN (useful, gpuf_cpu_get_threads ());
   const gsize   stride   = (step->scratch + GPUF_ALIGNMENT - 1) / GPUF_ALIGNMENT * GPUF_ALIGNMENT;
-  guint8       *scratch  = gpuf_run_alloc (run, stride * (gsize) threads);
+  guint8       *scratch  = run ? gpuf_run_alloc (run, stride * (gsize) threads) : NULL;
   Team         *team;
 
-  if (! gpuf_run_step (run, work / threads))
+  if (run && ! gpuf_run_step (run, work / threads))
     return;
 
   team                 = g_atomic_rc_box_new0 (Team);

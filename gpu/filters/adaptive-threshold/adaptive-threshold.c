@@ -138,11 +138,20 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   gpuf_in_luma (run, tile, is_document (settings) ? threshold_document : threshold_luma, settings);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Document"), "method=document" },
+  { N_ ("Faint pencil"), "k=0.07 offset=3" },
+  { N_ ("Thick marker"), "radius=100" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_adaptive_threshold_filter = {
   .name         = "adaptive-threshold",
   .title        = N_ ("Adaptive Threshold"),
   .menu_label   = N_ ("_Adaptive Threshold..."),
   .blurb        = N_ ("Turn an unevenly lit page into black and white"),
+  .known_as     = N_ ("Threshold, Bitmap, Binarize, Black and White Document"),
+  .task         = GPUF_TASK_PAGES,
   .help         = N_ ("Makes each pixel black or white by comparing its brightness with that of a "
                               "square window around it, so that shadows do not turn black."),
   .alpha        = GPUF_ALPHA_OVER_WHITE,
@@ -151,5 +160,6 @@ const GpufFilter gpuf_adaptive_threshold_filter = {
                                        .uses_survey = is_document,
                                        .get_reach   = get_reach,
                                        .apply       = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

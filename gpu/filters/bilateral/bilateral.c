@@ -176,15 +176,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   iterate (run, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Gentle"), "sigma-spatial=2 sigma-range=12" },
+  { N_ ("Painted look"), "sigma-spatial=4 sigma-range=30 iterations=4" },
+  { N_ ("Smooth color only"), "sigma-spatial=6 sigma-range=40 blend-mode=color" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_bilateral_filter = {
   .name         = "bilateral",
   .title        = N_ ("Bilateral Smoothing"),
   .menu_label   = N_ ("_Bilateral Smoothing..."),
   .blurb        = N_ ("Smooth noise and texture, and keep edges sharp"),
+  .known_as     = N_ ("Smart Blur, Edge-Preserving Smoothing"),
+  .task         = GPUF_TASK_BLUR,
   .help         = N_ ("Replaces each pixel with a mean of its neighbors, in which those that are "
                               "nearer, and more alike in color, count for more."),
   .alpha        = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -36,16 +36,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   GPUF_WINDOW_RUN (run, "box-blur", gpuf_box_blur_cpu, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Soften a little"), "radius=1" },
+  { N_ ("Hide a background"), "radius=60 encoding=linear" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_box_blur_filter = {
   .name         = "box-blur",
   .title        = N_ ("Box Blur"),
   .menu_label   = N_ ("Bo_x Blur..."),
   .blurb        = N_ ("Blur by averaging a square around each pixel"),
+  .known_as     = N_ ("Mean, Average"),
+  .task         = GPUF_TASK_BLUR,
   .help         = N_ ("Replaces each pixel with the mean of a square window. "
                               "A large radius takes little longer than a small one."),
   .alpha        = GPUF_ALPHA_BLUR,
   .is_symmetric = TRUE,
   .mixes_colors = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -6,6 +6,7 @@
 #include "gpu/primitives/gaussian/gaussian.h"
 #include "gpu/filters/canny/hysteresis.h"
 #include "gpu/primitives/pixels/map.h"
+#include "gpu/primitives/pixels/mix.h"
 
 enum
 {
@@ -207,9 +208,15 @@ mark_tile (GpufRun *run, const GpufTile *tile, gconstpointer data)
 }
 
 static void
-paint_tile (GpufRun *run, const GpufTile *tile, gconstpointer data)
+paint_any_type (GpufRun *run, const GpufTile *tile, gconstpointer data)
 {
   gpuf_in_working_type (run, tile, FALSE, paint, data);
+}
+
+static void
+paint_tile (GpufRun *run, const GpufTile *tile, gconstpointer data)
+{
+  gpuf_mixed (run, ((const Edges *) data)->settings, tile, paint_any_type, data);
 }
 
 /* Marks tile by tile into bitmaps on the host, where the CPU then links and paints them. */
@@ -229,7 +236,8 @@ run_in_tiles (GpufRun *run, GpufRun *host, const GpufJob *job, const GpufPass *u
     .func     = paint_tile,
     .data     = edges,
     .region   = usual->region,
-    .no_input = ! gpuf_has_alpha (job->format.channels) && gpuf_is_working_type (job->format.type),
+    .no_input = ! gpuf_has_alpha (job->format.channels) &&
+                gpuf_is_working_type (job->format.type) && ! gpuf_settings_mix (&job->settings),
     .progress_from = 0.75,
     .progress_to   = 1.0,
   };
@@ -269,14 +277,24 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
   return n_tiles;
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Black on white"), "invert=true" },
+  { N_ ("Main outlines"), "sigma=3 low=15 high=45 invert=true" },
+  { N_ ("Every detail"), "sigma=0.8 low=15 high=40" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_canny_filter = {
   .name       = "canny",
   .title      = N_ ("Canny Edges"),
   .menu_label = N_ ("_Canny Edges..."),
   .blurb      = N_ ("Trace outlines as thin, unbroken lines"),
-  .help   = N_ ("Blurs, finds the crest of each edge, and follows it from wherever it is strong "
-                  "for as long as it is not too faint. The lines are white on black."),
-  .alpha  = GPUF_ALPHA_OVER_WHITE,
-  .method = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .run_job = run_job },
+  .known_as   = N_ ("Find Edges, Trace Contour, Edge Detect"),
+  .task       = GPUF_TASK_EDGES,
+  .help    = N_ ("Blurs, finds the crest of each edge, and follows it from wherever it is strong "
+                    "for as long as it is not too faint. The lines are white on black."),
+  .alpha   = GPUF_ALPHA_OVER_WHITE,
+  .method  = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .run_job = run_job },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

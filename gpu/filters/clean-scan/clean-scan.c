@@ -140,15 +140,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
                                                             gpuf_clean_scan_divide_cpu, &args) });
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Gray page"), "keep-color=false" },
+  { N_ ("Faint writing"), "white-point=245 black-point=100" },
+  { N_ ("Clear show-through"), "white-point=205" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_clean_scan_filter = {
   .name       = "clean-scan",
   .title      = N_ ("Clean Scan"),
   .menu_label = N_ ("Clea_n Scan..."),
   .blurb      = N_ ("Take shadows and the paper's tint out of a photographed page"),
+  .known_as   = N_ ("Remove Shadows, Whiteboard, Document Scanner, Flat Field"),
+  .task       = GPUF_TASK_PAGES,
   .help       = N_ ("Estimates the bare paper and divides by it, so that paper turns white, pencil "
                           "stays gray and colored ink keeps its color."),
   .alpha      = GPUF_ALPHA_WEIGHT,
   .method =
       &(const GpufMethod){ .fit = fit, .survey = survey, .get_reach = get_reach, .apply = apply },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -87,15 +87,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   LAUNCH (run, finish, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Keep the distance"), "amount=0.4" },
+  { N_ ("Clear the air"), "amount=0.8" },
+  { N_ ("Thick haze"), "amount=1" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_dehaze_filter = {
   .name       = "dehaze",
   .title      = N_ ("Dehaze"),
   .menu_label = N_ ("Deha_ze..."),
   .blurb      = N_ ("Lift a veil of haze or mist"),
+  .known_as   = N_ ("Haze Removal, ClearView, Defog"),
+  .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Restores contrast and color, most where the haze is thickest. Sky, snow and clear "
                 "photos change little."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .method =
       &(const GpufMethod){ .survey = gpuf_dehaze_survey, .get_reach = get_reach, .apply = apply },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

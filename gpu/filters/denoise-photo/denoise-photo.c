@@ -92,14 +92,24 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     blend (run, settings, tile, &tile->dst);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Keep some grain"), "luminance=0.7" },
+  { N_ ("Color noise only"), "luminance=0" },
+  { N_ ("Half strength"), "luminance=0.5 color=0.8" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_denoise_photo_filter = {
   .name       = "denoise-photo",
   .title      = N_ ("Denoise Photo"),
-  .menu_label = N_ ("_Denoise Photo..."),
+  .menu_label = N_ ("_Denoise Photo (Reduce Noise)..."),
   .blurb      = N_ ("Find a photo's noise and remove it, with nothing to set"),
+  .known_as   = N_ ("Reduce Noise, Noise Reduction, Color Noise, Denoise"),
+  .task       = GPUF_TASK_NOISE,
   .help       = N_ ("A small trained network tells noise from detail, and removes grain, color "
                           "blotches and hot pixels."),
   .alpha      = GPUF_ALPHA_WEIGHT,
   .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .blend = blend },
+  .presets    = presets,
   GPUF_OWN_PARAMS (params),
 };

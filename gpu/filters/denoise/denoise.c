@@ -117,15 +117,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       run, &(const GpufStep){ GPUF_ARGS (gpuf_denoise_cpu, &args), .passes = denoise_on_gpu });
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Fine grain"), "strength=4" },
+  { N_ ("High ISO"), "strength=15 patch-radius=3 search-radius=10" },
+  { N_ ("Color noise only"), "strength=20 search-radius=10 blend-mode=color" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_denoise_filter = {
   .name       = "denoise",
   .title      = N_ ("Non-Local Means"),
   .menu_label = N_ ("N_on-Local Means..."),
   .blurb      = N_ ("Remove noise and grain, and keep detail"),
+  .known_as   = N_ ("NLM, NL-Means"),
+  .task       = GPUF_TASK_NOISE,
   .help  = N_ ("Replaces each pixel with a mean of nearby ones whose surroundings look like its "
                 "own (non-local means)."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

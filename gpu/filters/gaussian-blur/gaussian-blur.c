@@ -33,16 +33,26 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   gpuf_gaussian_blur (run, tile, gpuf_number (settings, SIGMA), (GpufSharpen){ 0 });
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Soften a little"), "sigma=1" },
+  { N_ ("Soft focus"), "sigma=15 encoding=linear opacity=40" },
+  { N_ ("Hide a background"), "sigma=40 encoding=linear" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_gaussian_blur_filter = {
   .name       = "gaussian-blur",
   .title      = N_ ("Gaussian Blur"),
   .menu_label = N_ ("_Gaussian Blur..."),
   .blurb      = N_ ("Blur softly and evenly"),
+  .known_as   = N_ ("Soft Focus, Feather, Orton"),
+  .task       = GPUF_TASK_BLUR,
   .help  = N_ ("Replaces each pixel with a mean of its neighbors, in which the nearer ones count "
                 "for more. A large size takes little longer than a small one."),
   .alpha = GPUF_ALPHA_BLUR,
   .is_symmetric = TRUE,
   .mixes_colors = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

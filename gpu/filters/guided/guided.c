@@ -58,15 +58,24 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   gpuf_guided_blur (run, tile, &guided);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Gentle"), "radius=4 smoothness=8" },
+  { N_ ("Flatten texture"), "radius=16 smoothness=30" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_guided_filter = {
   .name       = "guided",
   .title      = N_ ("Guided Smoothing"),
   .menu_label = N_ ("Guided Smoot_hing..."),
   .blurb      = N_ ("Smooth along the edges of this layer, or of another"),
+  .known_as   = N_ ("Guided Filter, Edge-Preserving Smoothing"),
+  .task       = GPUF_TASK_BLUR,
   .help  = N_ ("The guided filter of He, Sun and Tang smooths texture and keeps edges. A large "
                 "radius takes little longer than a small one."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

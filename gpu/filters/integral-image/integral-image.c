@@ -185,6 +185,8 @@ const GpufFilter gpuf_integral_image_filter = {
   .title        = N_ ("Export Integral Image"),
   .menu_label   = N_ ("Export _Integral Image..."),
   .blurb        = N_ ("Write summed-area tables as NumPy files"),
+  .known_as     = N_ ("Summed-Area Table"),
+  .task         = GPUF_TASK_ANALYSIS,
   .help         = N_ ("Writes the summed-area tables of the stored values, alpha included, and of "
                               "their squares, as NumPy .npy arrays. It changes no pixel."),
   .alpha        = GPUF_ALPHA_CHANNEL,

@@ -182,15 +182,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   finish (run, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Portrait background"), "radius=40" },
+  { N_ ("Night lights"), "radius=50 highlights=0.8" },
+  { N_ ("Hexagonal bokeh"), "radius=35 highlights=0.6 blades=6" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_lens_blur_filter = {
   .name       = "lens-blur",
   .title      = N_ ("Lens Blur"),
   .menu_label = N_ ("L_ens Blur..."),
   .blurb      = N_ ("Put a background out of focus, with bokeh"),
+  .known_as   = N_ ("Bokeh, Depth of Field, Field Blur, Defocus"),
+  .task       = GPUF_TASK_BLUR,
   .help       = N_ ("Blurs in linear light with a disc or a polygon, so that lights become bright "
                           "shapes. Unselected pixels lend no color."),
   .alpha      = GPUF_ALPHA_BLUR,
   .heeds_selection = TRUE,
   .method          = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets         = presets,
   GPUF_OWN_PARAMS (params),
 };

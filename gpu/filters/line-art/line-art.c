@@ -134,14 +134,24 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   LAUNCH (run, finish, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Fine pen"), "size=0.9 detail=0.6" },
+  { N_ ("Coloring page"), "size=2.2 detail=0.25" },
+  { N_ ("Detailed sketch"), "size=1.2 detail=0.85" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_line_art_filter = {
   .name       = "line-art",
   .title      = N_ ("Line Art"),
   .menu_label = N_ ("Line A_rt..."),
   .blurb      = N_ ("Turn a photo into an ink drawing"),
-  .help   = N_ ("Draws smooth, antialiased lines along the dark side of each edge, which keep a "
-                  "face's likeness."),
-  .alpha  = GPUF_ALPHA_OVER_WHITE,
-  .method = &(const GpufMethod){ .survey = survey, .get_reach = get_reach, .apply = apply },
+  .known_as   = N_ ("Sketch, Photocopy, Stamp, Cartoon, Coloring Page"),
+  .task       = GPUF_TASK_EDGES,
+  .help    = N_ ("Draws smooth, antialiased lines along the dark side of each edge, which keep a "
+                    "face's likeness."),
+  .alpha   = GPUF_ALPHA_OVER_WHITE,
+  .method  = &(const GpufMethod){ .survey = survey, .get_reach = get_reach, .apply = apply },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -161,14 +161,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   LAUNCH (run, finish, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Smooth skin"), "clarity=0 texture=-0.6" },
+  { N_ ("Landscape"), "clarity=0.8 texture=0.4" },
+  { N_ ("Fine texture"), "clarity=0 texture=0.8" },
+  { N_ ("Soft glow"), "clarity=-0.6" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_local_contrast_filter = {
   .name       = "local-contrast",
   .title      = N_ ("Local Contrast"),
-  .menu_label = N_ ("Local Con_trast..."),
+  .menu_label = N_ ("Local Con_trast (Clarity, Texture)..."),
   .blurb      = N_ ("Add clarity and texture, or smooth skin"),
+  .known_as   = N_ ("Clarity, Texture, Structure, Skin Smoothing, Soften Skin"),
+  .task       = GPUF_TASK_SHARPENING,
   .help = N_ ("Raises or lowers coarse and middling detail in brightness, with no halos and no new "
               "clipping."),
-  .alpha  = GPUF_ALPHA_WEIGHT,
-  .method = &(const GpufMethod){ .survey = survey, .get_reach = get_reach, .apply = apply },
+  .alpha   = GPUF_ALPHA_WEIGHT,
+  .method  = &(const GpufMethod){ .survey = survey, .get_reach = get_reach, .apply = apply },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

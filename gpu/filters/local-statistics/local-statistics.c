@@ -79,15 +79,24 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   GPUF_WINDOW_RUN (run, "local-statistics", gpuf_local_statistics_cpu, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Focus map"), "radius=3 gain=8" },
+  { N_ ("Texture mask"), "radius=25 gain=5" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_local_statistics_filter = {
   .name       = "local-statistics",
   .title      = N_ ("Local Statistics"),
   .menu_label = N_ ("_Local Statistics..."),
   .blurb      = N_ ("Show how much the tones vary around each pixel"),
+  .known_as   = N_ ("Standard Deviation, Variance, Focus Peaking"),
+  .task       = GPUF_TASK_ANALYSIS,
   .help  = N_ ("Replaces each color channel with its standard deviation, variance or mean over "
                 "a square window. A large radius takes little longer than a small one."),
   .alpha = GPUF_ALPHA_OVER_WHITE,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -268,15 +268,26 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       run, &(const GpufStep){ GPUF_ARGS (gpuf_median_cpu, &median), .passes = rank_on_gpu });
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Remove dust"), "radius=4 threshold=25" },
+  { N_ ("Remove hot pixels"), "radius=1 window=square threshold=40" },
+  { N_ ("Thicken dark lines"), "radius=1 percentile=0" },
+  { N_ ("Thin dark lines"), "radius=1 percentile=100" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_median_filter = {
   .name         = "median",
   .title        = N_ ("Median"),
-  .menu_label   = N_ ("_Median..."),
+  .menu_label   = N_ ("_Median (Dust and Scratches)..."),
   .blurb        = N_ ("Remove dust, scratches and specks, and keep edges sharp"),
+  .known_as     = N_ ("Dust & Scratches, Despeckle, Minimum, Maximum, Erode, Dilate"),
+  .task         = GPUF_TASK_NOISE,
   .help         = N_ ("Replaces each color of a pixel with the median of its neighbors, or another "
                               "percentile. With a threshold, only pixels that stand out are replaced."),
   .alpha        = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply, .any_type = TRUE },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -99,15 +99,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   LAUNCH (run, finish, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Hair and fur"), "radius=24 hardness=0.15" },
+  { N_ ("Clean cut"), "hardness=0.9" },
+  { N_ ("Very rough mask"), "radius=48" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_refine_mask_filter = {
   .name       = "refine-mask",
   .title      = N_ ("Refine Mask"),
   .menu_label = N_ ("Refine Mas_k..."),
   .blurb      = N_ ("Snap a rough mask to the edges of a photo"),
+  .known_as   = N_ ("Select and Mask, Refine Edge, Refine Hair, Matting"),
+  .task       = GPUF_TASK_EDGES,
   .help  = N_ ("Learns the colors well inside and outside the mask, and sorts the pixels near its "
                 "edge by them."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .needs_guide = TRUE,
   .method      = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets     = presets,
   GPUF_OWN_PARAMS (params),
 };

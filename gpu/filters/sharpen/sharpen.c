@@ -178,15 +178,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   LAUNCH (run, finish, &args);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Gentle"), "amount=0.6" },
+  { N_ ("Soft lens"), "radius=1.2" },
+  { N_ ("Missed focus"), "radius=2" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_sharpen_filter = {
   .name       = "sharpen",
   .title      = N_ ("Sharpen Photo"),
   .menu_label = N_ ("Sharpen _Photo..."),
   .blurb      = N_ ("Undo a soft lens or a slight misfocus, with nothing to set"),
+  .known_as   = N_ ("Smart Sharpen, Capture Sharpening, Deconvolution, Deblur"),
+  .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Measures the blur, and deconvolves brightness in linear light. Flat, noisy areas "
                 "are left alone."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .method =
       &(const GpufMethod){ .survey = gpuf_sharpen_survey, .get_reach = get_reach, .apply = apply },
+  .presets = presets,
   GPUF_OWN_PARAMS (params),
 };

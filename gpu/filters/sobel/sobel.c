@@ -49,7 +49,7 @@ static const GpufParam params[] = {
   },
   [GRAYSCALE] = {
     .name       = "grayscale",
-    .label      = N_ ("Gra_yscale"),
+    .label      = N_ ("Gr_ayscale"),
     .tooltip    = N_ ("Find edges in brightness only, and not in each color"),
     .type       = GPUF_PARAM_BOOLEAN,
     .has_effect = gpuf_has_color,
@@ -104,14 +104,24 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     find_edges (run, tile, settings);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Glowing edges"), "gain=0.8" },
+  { N_ ("Edge mask"), "gain=0.6 grayscale=true" },
+  { N_ ("Emboss"), "component=signed-x gain=0.4 grayscale=true" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_sobel_filter = {
   .name       = "sobel",
   .title      = N_ ("Sobel Edges"),
   .menu_label = N_ ("_Sobel Edges..."),
   .blurb      = N_ ("Show how steeply the tones change at each pixel"),
+  .known_as   = N_ ("Find Edges, Glowing Edges, Emboss, Edge Detect"),
+  .task       = GPUF_TASK_EDGES,
   .help       = N_ ("Computes Sobel's 3 × 3 gradient of each color channel, or of the brightness. "
                           "At the default gain, an upright step comes out as bright as it is high."),
   .alpha      = GPUF_ALPHA_OVER_WHITE,
   .method     = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets    = presets,
   GPUF_OWN_PARAMS (params),
 };

@@ -207,16 +207,26 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
                                              .passes = sweep_on_gpu });
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("Even skin"), "radius=12 threshold=10 opacity=60" },
+  { N_ ("Clean sky"), "radius=30 threshold=5" },
+  { N_ ("Painted look"), "radius=20 threshold=30" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_surface_blur_filter = {
   .name       = "surface-blur",
   .title      = N_ ("Surface Blur"),
   .menu_label = N_ ("Sur_face Blur..."),
   .blurb      = N_ ("Even out skin, skies and other surfaces, and keep their edges"),
+  .known_as   = N_ ("Selective Gaussian Blur, Smart Blur"),
+  .task       = GPUF_TASK_BLUR,
   .help  = N_ ("Replaces each channel of a pixel with a mean of the square around it, in which "
                 "neighbors count for less the more they differ from it. It stays quick at "
                 "a large radius."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

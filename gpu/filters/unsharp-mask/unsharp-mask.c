@@ -102,15 +102,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     gpuf_gaussian_blur (run, tile, gpuf_number (settings, SIGMA), sharpen);
 }
 
+static const GpufSuppliedPreset presets[] = {
+  { N_ ("For the screen"), "sigma=0.6 amount=1 blend-mode=brightness" },
+  { N_ ("For print"), "sigma=1.5 amount=1 threshold=2 blend-mode=brightness" },
+  { N_ ("Texture without halos"), "sigma=4 amount=1 edge-aware=true blend-mode=brightness" },
+  { NULL, NULL },
+};
+
 const GpufFilter gpuf_unsharp_mask_filter = {
   .name       = "unsharp-mask",
   .title      = N_ ("Unsharp Mask"),
   .menu_label = N_ ("_Unsharp Mask..."),
   .blurb      = N_ ("Sharpen detail, or add local contrast"),
+  .known_as   = N_ ("USM, Sharpening, High Pass"),
+  .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Strengthens the difference between each pixel and a blurred copy. With a blur that "
                 "keeps edges, those get no halo."),
   .alpha = GPUF_ALPHA_WEIGHT,
   .is_symmetric = TRUE,
   .method       = &(const GpufMethod){ .get_reach = get_reach, .apply = apply },
+  .presets      = presets,
   GPUF_OWN_PARAMS (params),
 };

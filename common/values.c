@@ -1,9 +1,9 @@
-#include "cli/values.h"
+#include "common/values.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "cli/output.h"
-#include "cli/spelling.h"
+#include "common/refuse.h"
+#include "common/spelling.h"
 
 const GpufFilter *
 gpuf_parse_filter (const gchar *name, GError **error)
@@ -22,6 +22,25 @@ gpuf_parse_filter (const gchar *name, GError **error)
   gpuf_add_suggestion (error, name, names, "");
 
   return NULL;
+}
+
+gint
+gpuf_parse_param (const GpufFilter *filter, const gchar *name, GError **error)
+{
+  g_autofree gchar *plain     = gpuf_normalize_name (name);
+  const gint        index     = gpuf_filter_find_param (filter, plain);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  if (index >= 0)
+    return index;
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
+    g_ptr_array_add (names, (gpointer) gpuf_filter_get_param (filter, i)->name);
+
+  gpuf_refuse (error, _ ("%s has no argument “%s”."), filter->name, name);
+  gpuf_add_suggestion (error, name, names, "");
+
+  return -1;
 }
 
 static gboolean
@@ -111,12 +130,60 @@ gpuf_parse_value (const GpufParam *param, const gchar *text, gdouble *number, GE
                       param->name, values, text);
 }
 
+static gboolean
+parse_setting (GpufSettings *settings, const gchar *word, GError **error)
+{
+  g_auto (GStrv) parts   = g_strsplit (word, "=", 2);
+  const gint       index = gpuf_parse_param (settings->filter, parts[0], error);
+  const GpufParam *param;
+
+  if (index < 0)
+    return FALSE;
+
+  param = gpuf_filter_get_param (settings->filter, (guint) index);
+  if (! parts[1] || param->type == GPUF_PARAM_FILE || param->type == GPUF_PARAM_GUIDE)
+    return gpuf_refuse (error, _ ("“%s” must give a number or a choice, as in opacity=50."), word);
+
+  return gpuf_parse_value (param, parts[1], &settings->values[index].number, error);
+}
+
+gboolean
+gpuf_parse_settings (GpufSettings *settings, const gchar *text, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit_set (text, " \t\n", -1);
+
+  for (gsize i = 0; words[i]; i++)
+    if (*words[i] && ! parse_setting (settings, words[i], error))
+      return FALSE;
+
+  return TRUE;
+}
+
+/* It reads back to the bit. */
 static gchar *
 format_number (gdouble number)
 {
   gchar digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  return g_strdup (g_ascii_formatd (digits, sizeof digits, "%g", number));
+  g_ascii_formatd (digits, sizeof digits, "%.15g", number);
+  if (g_ascii_strtod (digits, NULL) != number)
+    g_ascii_dtostr (digits, sizeof digits, number);
+
+  return g_strdup (digits);
+}
+
+gchar *
+gpuf_format_value (const GpufParam *param, gdouble number)
+{
+  g_autofree gchar *digits = format_number (number);
+
+  if (param->type == GPUF_PARAM_CHOICE)
+    return g_strdup (param->choices[(gsize) number].nick);
+
+  if (param->type == GPUF_PARAM_BOOLEAN)
+    return g_strdup (number != 0.0 ? "true" : "false");
+
+  return g_strconcat (digits, could_be_thousands (param, digits) ? "0" : "", NULL);
 }
 
 gchar *
@@ -144,17 +211,32 @@ gpuf_describe_values (const GpufParam *param)
 gchar *
 gpuf_describe_default (const GpufParam *param)
 {
-  if (param->type == GPUF_PARAM_CHOICE)
-    return g_strdup (param->choices[(gsize) param->default_value].nick);
-
-  if (param->type == GPUF_PARAM_BOOLEAN)
-    return g_strdup (param->default_value != 0.0 ? "true" : "false");
-
   if (param->type == GPUF_PARAM_GUIDE)
     return g_strdup (_ ("none"));
 
   if (param->type == GPUF_PARAM_FILE)
     return g_strdup_printf ("{}-%.*s.npy", (gint) strcspn (param->name, "-"), param->name);
 
-  return format_number (param->default_value);
+  return gpuf_format_value (param, param->default_value);
+}
+
+gchar *
+gpuf_describe_options (const GpufSettings *settings)
+{
+  GString *options = g_string_new (NULL);
+
+  for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
+    {
+      const GpufParam  *param = gpuf_filter_get_param (settings->filter, i);
+      const GpufValue  *value = &settings->values[i];
+      g_autofree gchar *text =
+          value->path ? gpuf_describe_default (param) : gpuf_format_value (param, value->number);
+
+      if (value->path)
+        g_string_append_printf (options, " --%s \"%s\"", param->name, text);
+      else if (param->type != GPUF_PARAM_GUIDE && value->number != param->default_value)
+        g_string_append_printf (options, " --%s %s", param->name, text);
+    }
+
+  return g_string_free (options, FALSE);
 }

@@ -1,0 +1,113 @@
+#include "plugin/gimp3/under-effect.h"
+
+#include "plugin/buffer-io.h"
+
+gboolean
+gpuf_drawable_has_effects (GimpDrawable *drawable)
+{
+  g_autofree GimpDrawableFilter **effects = gimp_drawable_get_filters (drawable);
+
+  return effects && effects[0];
+}
+
+/* Between effects, GIMP neither rounds nor clips. */
+static GimpImage *
+new_scratch_image (GimpDrawable *layer)
+{
+  static const GimpPrecision floats[] = {
+    [GPUF_CURVE_OF_SPACE] = GIMP_PRECISION_FLOAT_NON_LINEAR,
+    [GPUF_CURVE_LINEAR]   = GIMP_PRECISION_FLOAT_LINEAR,
+    [GPUF_CURVE_SRGB]     = GIMP_PRECISION_FLOAT_PERCEPTUAL,
+  };
+
+  GimpImage *image            = gimp_item_get_image (GIMP_ITEM (layer));
+  g_autoptr (GObject) profile = G_OBJECT (gimp_image_get_color_profile (image));
+  GimpImage *scratch          = gimp_image_new_with_precision (
+               gimp_image_get_width (image), gimp_image_get_height (image), gimp_image_get_base_type (image),
+               floats[gpuf_format_get_curve (gimp_drawable_get_format (layer))]);
+
+  if (scratch)
+    gimp_image_undo_disable (scratch);
+  if (scratch && profile)
+    gimp_image_set_color_profile (scratch, GIMP_COLOR_PROFILE (profile));
+
+  return scratch;
+}
+
+/* An effect above another is given RGB, even in a grey image. */
+static GimpDrawable *
+render_effects (GimpImage *scratch, GimpDrawable *layer)
+{
+  GimpLayer *copy = gimp_layer_new_from_drawable (layer, scratch);
+
+  if (! copy || ! gimp_image_insert_layer (scratch, copy, NULL, 0))
+    return NULL;
+
+  gimp_item_set_lock_content (GIMP_ITEM (copy), FALSE);
+  if (! gimp_drawable_merge_filters (GIMP_DRAWABLE (copy)) ||
+      (gimp_drawable_is_gray (layer) && ! gimp_image_convert_rgb (scratch)))
+    return NULL;
+
+  return GIMP_DRAWABLE (copy);
+}
+
+/* From grey and alpha to red, green, blue and alpha. */
+static guint
+spread_locks (guint locked)
+{
+  return (locked & 1U ? 7U : 0U) | (locked & 2U) << 2;
+}
+
+static const GpufSubject *
+init_from_effects (GpufUnderEffect *self, const GpufDrawableSubject *plain,
+                   const GpufFilter *filter)
+{
+  GpufSubject  *subject = &self->drawable.subject;
+  GimpDrawable *rendered;
+
+  self->scratch = new_scratch_image (plain->drawable);
+  rendered      = self->scratch ? render_effects (self->scratch, plain->drawable) : NULL;
+  if (! rendered || ! gpuf_drawable_subject_init (
+                        &self->drawable, &(GpufTarget){ self->scratch, &rendered, 1 }, filter))
+    return NULL;
+
+  subject->pixels[GPUF_ENCODING_STORED] = subject->pixels[GPUF_ENCODING_LINEAR];
+  subject->bounded                      = plain->subject.bounded;
+  subject->n_pixels_in_all              = plain->subject.n_pixels_in_all;
+  subject->locked = gimp_drawable_is_gray (plain->drawable) ? spread_locks (plain->subject.locked)
+                                                            : plain->subject.locked;
+  g_set_object (&subject->selection, plain->subject.selection);
+
+  return subject;
+}
+
+const GpufSubject *
+gpuf_under_effect_get (GpufUnderEffect *self, const GpufDrawableSubject *plain,
+                       const GpufFilter *filter)
+{
+  GpufSubject *subject = &self->drawable.subject;
+
+  if (! self->is_made && gpuf_drawable_has_effects (plain->drawable))
+    init_from_effects (self, plain, filter);
+  else if (! self->is_made && plain->subject.selection)
+    {
+      /* The lowest effect is given only the selection's bounding box. */
+      *subject            = plain->subject;
+      subject->is_cropped = TRUE;
+    }
+  else if (! self->is_made)
+    return &plain->subject;
+
+  self->is_made = TRUE;
+  return subject->width > 0 ? subject : NULL;
+}
+
+void
+gpuf_under_effect_clear (GpufUnderEffect *self)
+{
+  if (! self->scratch)
+    return;
+
+  gpuf_drawable_subject_clear (&self->drawable);
+  gimp_image_delete (g_steal_pointer (&self->scratch));
+}
