@@ -141,7 +141,6 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Document"), "method=document" },
   { N_ ("Faint pencil"), "k=0.07 offset=3" },
-  { N_ ("Thick marker"), "radius=100" },
   { NULL, NULL },
 };
 
@@ -150,7 +149,7 @@ const GpufFilter gpuf_adaptive_threshold_filter = {
   .title        = N_ ("Adaptive Threshold"),
   .menu_label   = N_ ("_Adaptive Threshold..."),
   .blurb        = N_ ("Turn an unevenly lit page into black and white"),
-  .known_as     = N_ ("Threshold, Bitmap, Binarize, Black and White Document"),
+  .known_as     = N_ ("Threshold, Bitmap, Binarize, Black and White Document, OCR"),
   .task         = GPUF_TASK_PAGES,
   .help         = N_ ("Makes each pixel black or white by comparing its brightness with that of a "
                               "square window around it, so that shadows do not turn black."),

@@ -179,7 +179,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Gentle"), "sigma-spatial=2 sigma-range=12" },
   { N_ ("Painted look"), "sigma-spatial=4 sigma-range=30 iterations=4" },
-  { N_ ("Smooth color only"), "sigma-spatial=6 sigma-range=40 blend-mode=color" },
+  { N_ ("Smooth color only"), "sigma-spatial=6 sigma-range=20 blend-mode=color" },
   { NULL, NULL },
 };
 

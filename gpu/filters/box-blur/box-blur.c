@@ -47,7 +47,7 @@ const GpufFilter gpuf_box_blur_filter = {
   .title        = N_ ("Box Blur"),
   .menu_label   = N_ ("Bo_x Blur..."),
   .blurb        = N_ ("Blur by averaging a square around each pixel"),
-  .known_as     = N_ ("Mean, Average"),
+  .known_as     = N_ ("Mean Filter, Blur More"),
   .task         = GPUF_TASK_BLUR,
   .help         = N_ ("Replaces each pixel with the mean of a square window. "
                               "A large radius takes little longer than a small one."),

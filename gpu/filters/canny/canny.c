@@ -280,7 +280,7 @@ run_job (GpufRun *run, const GpufJob *job, const GpufPass *usual, GError **error
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Black on white"), "invert=true" },
   { N_ ("Main outlines"), "sigma=3 low=15 high=45 invert=true" },
-  { N_ ("Every detail"), "sigma=0.8 low=15 high=40" },
+  { N_ ("Every detail"), "sigma=1 low=12 high=35 invert=true" },
   { NULL, NULL },
 };
 
@@ -289,7 +289,7 @@ const GpufFilter gpuf_canny_filter = {
   .title      = N_ ("Canny Edges"),
   .menu_label = N_ ("_Canny Edges..."),
   .blurb      = N_ ("Trace outlines as thin, unbroken lines"),
-  .known_as   = N_ ("Find Edges, Trace Contour, Edge Detect"),
+  .known_as   = N_ ("Find Edges, Trace Contour, Edge Detection"),
   .task       = GPUF_TASK_EDGES,
   .help    = N_ ("Blurs, finds the crest of each edge, and follows it from wherever it is strong "
                     "for as long as it is not too faint. The lines are white on black."),

@@ -142,8 +142,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Gray page"), "keep-color=false" },
-  { N_ ("Faint writing"), "white-point=245 black-point=100" },
-  { N_ ("Clear show-through"), "white-point=205" },
+  { N_ ("Faint writing"), "white-point=240 black-point=150" },
+  { N_ ("Remove show-through"), "white-point=200 black-point=90" },
   { NULL, NULL },
 };
 
@@ -152,7 +152,8 @@ const GpufFilter gpuf_clean_scan_filter = {
   .title      = N_ ("Clean Scan"),
   .menu_label = N_ ("Clea_n Scan..."),
   .blurb      = N_ ("Take shadows and the paper's tint out of a photographed page"),
-  .known_as   = N_ ("Remove Shadows, Whiteboard, Document Scanner, Flat Field"),
+  .known_as   = N_ ("Remove Shadows, Whiten Background, Whiteboard, Document Scanner, "
+                      "Flat-Field Correction"),
   .task       = GPUF_TASK_PAGES,
   .help       = N_ ("Estimates the bare paper and divides by it, so that paper turns white, pencil "
                           "stays gray and colored ink keeps its color."),

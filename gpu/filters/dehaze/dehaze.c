@@ -88,8 +88,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Keep the distance"), "amount=0.4" },
-  { N_ ("Clear the air"), "amount=0.8" },
+  { N_ ("Light haze"), "amount=0.4" },
   { N_ ("Thick haze"), "amount=1" },
   { NULL, NULL },
 };
@@ -99,7 +98,7 @@ const GpufFilter gpuf_dehaze_filter = {
   .title      = N_ ("Dehaze"),
   .menu_label = N_ ("Deha_ze..."),
   .blurb      = N_ ("Lift a veil of haze or mist"),
-  .known_as   = N_ ("Haze Removal, ClearView, Defog"),
+  .known_as   = N_ ("Haze Removal, ClearView, Defog, Remove Fog"),
   .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Restores contrast and color, most where the haze is thickest. Sky, snow and clear "
                 "photos change little."),

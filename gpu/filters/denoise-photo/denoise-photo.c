@@ -93,9 +93,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Keep some grain"), "luminance=0.7" },
+  { N_ ("Keep some grain"), "luminance=0.6" },
   { N_ ("Color noise only"), "luminance=0" },
-  { N_ ("Half strength"), "luminance=0.5 color=0.8" },
   { NULL, NULL },
 };
 
@@ -104,7 +103,7 @@ const GpufFilter gpuf_denoise_photo_filter = {
   .title      = N_ ("Denoise Photo"),
   .menu_label = N_ ("_Denoise Photo (Reduce Noise)..."),
   .blurb      = N_ ("Find a photo's noise and remove it, with nothing to set"),
-  .known_as   = N_ ("Reduce Noise, Noise Reduction, Color Noise, Denoise"),
+  .known_as   = N_ ("Reduce Noise, AI Denoise, Luminance and Color Noise Reduction, High ISO"),
   .task       = GPUF_TASK_NOISE,
   .help       = N_ ("A small trained network tells noise from detail, and removes grain, color "
                           "blotches and hot pixels."),

@@ -118,9 +118,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Fine grain"), "strength=4" },
-  { N_ ("High ISO"), "strength=15 patch-radius=3 search-radius=10" },
-  { N_ ("Color noise only"), "strength=20 search-radius=10 blend-mode=color" },
+  { N_ ("Fine grain"), "strength=2.5" },
+  { N_ ("Coarse grain"), "strength=6 search-radius=10 opacity=80" },
+  { N_ ("Color noise only"), "strength=10 search-radius=10 blend-mode=color" },
   { NULL, NULL },
 };
 

@@ -45,7 +45,7 @@ const GpufFilter gpuf_gaussian_blur_filter = {
   .title      = N_ ("Gaussian Blur"),
   .menu_label = N_ ("_Gaussian Blur..."),
   .blurb      = N_ ("Blur softly and evenly"),
-  .known_as   = N_ ("Soft Focus, Feather, Orton"),
+  .known_as   = N_ ("Soften, Soft Focus, Feather, Orton Effect"),
   .task       = GPUF_TASK_BLUR,
   .help  = N_ ("Replaces each pixel with a mean of its neighbors, in which the nearer ones count "
                 "for more. A large size takes little longer than a small one."),

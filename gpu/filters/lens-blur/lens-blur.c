@@ -183,9 +183,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Portrait background"), "radius=40" },
-  { N_ ("Night lights"), "radius=50 highlights=0.8" },
-  { N_ ("Hexagonal bokeh"), "radius=35 highlights=0.6 blades=6" },
+  { N_ ("Portrait background"), "radius=40 highlights=0.2" },
+  { N_ ("Night lights"), "radius=50 highlights=0.7" },
+  { N_ ("Hexagonal bokeh"), "radius=45 highlights=0.5 blades=6" },
   { NULL, NULL },
 };
 
@@ -194,7 +194,7 @@ const GpufFilter gpuf_lens_blur_filter = {
   .title      = N_ ("Lens Blur"),
   .menu_label = N_ ("L_ens Blur..."),
   .blurb      = N_ ("Put a background out of focus, with bokeh"),
-  .known_as   = N_ ("Bokeh, Depth of Field, Field Blur, Defocus"),
+  .known_as   = N_ ("Bokeh, Depth of Field, Field Blur, Blur Background, Portrait Mode, Defocus"),
   .task       = GPUF_TASK_BLUR,
   .help       = N_ ("Blurs in linear light with a disc or a polygon, so that lights become bright "
                           "shapes. Unselected pixels lend no color."),

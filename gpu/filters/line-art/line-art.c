@@ -135,9 +135,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Fine pen"), "size=0.9 detail=0.6" },
-  { N_ ("Coloring page"), "size=2.2 detail=0.25" },
-  { N_ ("Detailed sketch"), "size=1.2 detail=0.85" },
+  { N_ ("Fine pen"), "size=0.9 detail=0.45" },
+  { N_ ("Bold ink"), "size=2 detail=0.45" },
+  { N_ ("Detailed sketch"), "size=1.2 detail=0.65" },
   { NULL, NULL },
 };
 
@@ -146,7 +146,7 @@ const GpufFilter gpuf_line_art_filter = {
   .title      = N_ ("Line Art"),
   .menu_label = N_ ("Line A_rt..."),
   .blurb      = N_ ("Turn a photo into an ink drawing"),
-  .known_as   = N_ ("Sketch, Photocopy, Stamp, Cartoon, Coloring Page"),
+  .known_as   = N_ ("Sketch, Photocopy, Stamp, Ink Outlines, Cartoon, Coloring Page"),
   .task       = GPUF_TASK_EDGES,
   .help    = N_ ("Draws smooth, antialiased lines along the dark side of each edge, which keep a "
                     "face's likeness."),

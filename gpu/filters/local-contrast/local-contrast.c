@@ -163,9 +163,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Smooth skin"), "clarity=0 texture=-0.6" },
-  { N_ ("Landscape"), "clarity=0.8 texture=0.4" },
+  { N_ ("Landscape"), "clarity=0.6 texture=0.3" },
   { N_ ("Fine texture"), "clarity=0 texture=0.8" },
-  { N_ ("Soft glow"), "clarity=-0.6" },
+  { N_ ("Soft look"), "clarity=-0.6" },
   { NULL, NULL },
 };
 
@@ -174,7 +174,7 @@ const GpufFilter gpuf_local_contrast_filter = {
   .title      = N_ ("Local Contrast"),
   .menu_label = N_ ("Local Con_trast (Clarity, Texture)..."),
   .blurb      = N_ ("Add clarity and texture, or smooth skin"),
-  .known_as   = N_ ("Clarity, Texture, Structure, Skin Smoothing, Soften Skin"),
+  .known_as   = N_ ("Clarity, Texture, Structure, Presence, Skin Smoothing, Soften Skin"),
   .task       = GPUF_TASK_SHARPENING,
   .help = N_ ("Raises or lowers coarse and middling detail in brightness, with no halos and no new "
               "clipping."),

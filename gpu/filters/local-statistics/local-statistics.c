@@ -81,7 +81,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
 static const GpufSuppliedPreset presets[] = {
   { N_ ("Focus map"), "radius=3 gain=8" },
-  { N_ ("Texture mask"), "radius=25 gain=5" },
+  { N_ ("Texture map"), "radius=25 gain=5" },
   { NULL, NULL },
 };
 

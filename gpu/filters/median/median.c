@@ -269,10 +269,10 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Remove dust"), "radius=4 threshold=25" },
+  { N_ ("Remove dust"), "radius=4 threshold=20" },
+  { N_ ("Spots on a plain area"), "radius=10 threshold=12" },
   { N_ ("Remove hot pixels"), "radius=1 window=square threshold=40" },
   { N_ ("Thicken dark lines"), "radius=1 percentile=0" },
-  { N_ ("Thin dark lines"), "radius=1 percentile=100" },
   { NULL, NULL },
 };
 
@@ -281,7 +281,7 @@ const GpufFilter gpuf_median_filter = {
   .title        = N_ ("Median"),
   .menu_label   = N_ ("_Median (Dust and Scratches)..."),
   .blurb        = N_ ("Remove dust, scratches and specks, and keep edges sharp"),
-  .known_as     = N_ ("Dust & Scratches, Despeckle, Minimum, Maximum, Erode, Dilate"),
+  .known_as     = N_ ("Dust & Scratches, Despeckle, Hot Pixels, Minimum, Maximum, Erode, Dilate"),
   .task         = GPUF_TASK_NOISE,
   .help         = N_ ("Replaces each color of a pixel with the median of its neighbors, or another "
                               "percentile. With a threshold, only pixels that stand out are replaced."),

@@ -100,9 +100,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Hair and fur"), "radius=24 hardness=0.15" },
-  { N_ ("Clean cut"), "hardness=0.9" },
-  { N_ ("Very rough mask"), "radius=48" },
+  { N_ ("Hair and fur"), "radius=40 hardness=0.15" },
+  { N_ ("Clean cut"), "radius=32 hardness=0.9" },
+  { N_ ("Very rough mask"), "radius=60" },
   { NULL, NULL },
 };
 
@@ -111,7 +111,7 @@ const GpufFilter gpuf_refine_mask_filter = {
   .title      = N_ ("Refine Mask"),
   .menu_label = N_ ("Refine Mas_k..."),
   .blurb      = N_ ("Snap a rough mask to the edges of a photo"),
-  .known_as   = N_ ("Select and Mask, Refine Edge, Refine Hair, Matting"),
+  .known_as   = N_ ("Select and Mask, Refine Edge, Refine Hair, Cutout, Matting"),
   .task       = GPUF_TASK_EDGES,
   .help  = N_ ("Learns the colors well inside and outside the mask, and sorts the pixels near its "
                 "edge by them."),

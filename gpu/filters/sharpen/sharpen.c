@@ -190,7 +190,7 @@ const GpufFilter gpuf_sharpen_filter = {
   .title      = N_ ("Sharpen Photo"),
   .menu_label = N_ ("Sharpen _Photo..."),
   .blurb      = N_ ("Undo a soft lens or a slight misfocus, with nothing to set"),
-  .known_as   = N_ ("Smart Sharpen, Capture Sharpening, Deconvolution, Deblur"),
+  .known_as   = N_ ("Smart Sharpen, Capture Sharpening, Deconvolution, Deblur, Unblur"),
   .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Measures the blur, and deconvolves brightness in linear light. Flat, noisy areas "
                 "are left alone."),

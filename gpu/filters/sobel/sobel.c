@@ -105,9 +105,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Glowing edges"), "gain=0.8" },
-  { N_ ("Edge mask"), "gain=0.6 grayscale=true" },
-  { N_ ("Emboss"), "component=signed-x gain=0.4 grayscale=true" },
+  { N_ ("Glowing edges"), "gain=1.5" },
+  { N_ ("Edge mask"), "gain=1 grayscale=true" },
+  { N_ ("Emboss"), "component=signed-x gain=0.7 grayscale=true" },
   { NULL, NULL },
 };
 
@@ -116,7 +116,7 @@ const GpufFilter gpuf_sobel_filter = {
   .title      = N_ ("Sobel Edges"),
   .menu_label = N_ ("_Sobel Edges..."),
   .blurb      = N_ ("Show how steeply the tones change at each pixel"),
-  .known_as   = N_ ("Find Edges, Glowing Edges, Emboss, Edge Detect"),
+  .known_as   = N_ ("Find Edges, Glowing Edges, Emboss, Edge Detection"),
   .task       = GPUF_TASK_EDGES,
   .help       = N_ ("Computes Sobel's 3 × 3 gradient of each color channel, or of the brightness. "
                           "At the default gain, an upright step comes out as bright as it is high."),

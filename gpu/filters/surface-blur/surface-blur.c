@@ -208,9 +208,8 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 }
 
 static const GpufSuppliedPreset presets[] = {
-  { N_ ("Even skin"), "radius=12 threshold=10 opacity=60" },
-  { N_ ("Clean sky"), "radius=30 threshold=5" },
-  { N_ ("Painted look"), "radius=20 threshold=30" },
+  { N_ ("Even skin"), "radius=20 threshold=12 opacity=50" },
+  { N_ ("Clean sky"), "radius=20 threshold=3" },
   { NULL, NULL },
 };
 
@@ -219,7 +218,7 @@ const GpufFilter gpuf_surface_blur_filter = {
   .title      = N_ ("Surface Blur"),
   .menu_label = N_ ("Sur_face Blur..."),
   .blurb      = N_ ("Even out skin, skies and other surfaces, and keep their edges"),
-  .known_as   = N_ ("Selective Gaussian Blur, Smart Blur"),
+  .known_as   = N_ ("Smart Blur, Selective Gaussian Blur, Airbrush Skin"),
   .task       = GPUF_TASK_BLUR,
   .help  = N_ ("Replaces each channel of a pixel with a mean of the square around it, in which "
                 "neighbors count for less the more they differ from it. It stays quick at "

@@ -104,8 +104,9 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
 static const GpufSuppliedPreset presets[] = {
   { N_ ("For the screen"), "sigma=0.6 amount=1 blend-mode=brightness" },
-  { N_ ("For print"), "sigma=1.5 amount=1 threshold=2 blend-mode=brightness" },
-  { N_ ("Texture without halos"), "sigma=4 amount=1 edge-aware=true blend-mode=brightness" },
+  { N_ ("For print"), "sigma=1.5 amount=0.8 threshold=3 blend-mode=brightness" },
+  { N_ ("Texture without halos"),
+    "sigma=4 amount=1 threshold=3 edge-aware=true smoothness=20 blend-mode=brightness" },
   { NULL, NULL },
 };
 
@@ -114,7 +115,7 @@ const GpufFilter gpuf_unsharp_mask_filter = {
   .title      = N_ ("Unsharp Mask"),
   .menu_label = N_ ("_Unsharp Mask..."),
   .blurb      = N_ ("Sharpen detail, or add local contrast"),
-  .known_as   = N_ ("USM, Sharpening, High Pass"),
+  .known_as   = N_ ("USM, Output Sharpening, High Pass"),
   .task       = GPUF_TASK_SHARPENING,
   .help  = N_ ("Strengthens the difference between each pixel and a blurred copy. With a blur that "
                 "keeps edges, those get no halo."),
