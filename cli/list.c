@@ -33,9 +33,10 @@ print_params (const GpufFilter *filter)
 static void
 print_filter (const GpufFilter *filter, const GpufPresetFile *file)
 {
+  g_autofree gchar *heading = g_strconcat ("\n", _ ("  Presets, for --preset NAME:"), NULL);
+
   print_params (filter);
-  gpuf_say ("\n%s", _ ("  Presets, for --preset NAME:"));
-  gpuf_print_presets (file, filter);
+  gpuf_print_presets (file, filter, heading);
 }
 
 /* The supplied presets are still worth listing if the user's are damaged. */
@@ -60,15 +61,19 @@ gpuf_print_filter (const GpufFilter *filter)
 }
 
 static gint
-list_presets (const gchar *path)
+list_presets (const gchar *const *paths)
 {
-  g_autoptr (GpufPresetFile) file = open_or_complain (path);
+  g_autoptr (GpufPresetFile) file = NULL;
 
-  for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
+  if (paths[0] && paths[1])
     {
-      gpuf_say ("%s", (*filter)->name);
-      gpuf_print_presets (file, *filter);
+      gpuf_complain ("%s", _ ("list --presets takes one file at most."));
+      return GPUF_EXIT_USAGE;
     }
+
+  file = open_or_complain (paths[0]);
+  for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
+    gpuf_print_presets (file, *filter, (*filter)->name);
 
   return file ? GPUF_EXIT_SUCCESS : GPUF_EXIT_FAILURE;
 }
@@ -80,7 +85,7 @@ gpuf_command_list (const gchar *const *words)
     for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
       gpuf_say ("%-20s %s", (*filter)->name, _ ((*filter)->blurb));
   else if (g_str_equal (words[0], "--presets"))
-    return list_presets (words[1]);
+    return list_presets (words + 1);
 
   for (gsize i = 0; words[i]; i++)
     {

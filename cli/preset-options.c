@@ -30,8 +30,13 @@ gboolean
 gpuf_use_preset (GpufSettings *step, const GpufPresetFile *file, const gchar *name, guint given,
                  GStringChunk *texts, GError **error)
 {
-  g_autoptr (GPtrArray) presets = gpuf_presets_list (file, step->filter);
-  const GpufPreset *preset      = gpuf_presets_find (presets, step->filter, name);
+  g_autoptr (GPtrArray) presets  = gpuf_presets_list (file, step->filter);
+  g_autoptr (GPtrArray) supplied = gpuf_presets_list (NULL, step->filter);
+  const GpufPreset *preset       = gpuf_presets_find (presets, step->filter, name);
+
+  /* A script's English name still works where the user's preset hides the translated one. */
+  if (! preset)
+    preset = gpuf_presets_find (supplied, step->filter, name);
 
   if (! preset)
     return refuse_name (presets, step->filter, name, error);
@@ -54,9 +59,12 @@ gpuf_use_preset (GpufSettings *step, const GpufPresetFile *file, const gchar *na
 }
 
 void
-gpuf_print_presets (const GpufPresetFile *file, const GpufFilter *filter)
+gpuf_print_presets (const GpufPresetFile *file, const GpufFilter *filter, const gchar *heading)
 {
   g_autoptr (GPtrArray) presets = gpuf_presets_list (file, filter);
+
+  if (presets->len > 0)
+    gpuf_say ("%s", heading);
 
   for (guint i = 0; i < presets->len; i++)
     {

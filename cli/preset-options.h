@@ -11,5 +11,6 @@ GpufPresetFile *gpuf_open_presets (const gchar *path, GError **error);
 gboolean gpuf_use_preset (GpufSettings *step, const GpufPresetFile *file, const gchar *name,
                           guint given, GStringChunk *texts, GError **error);
 
-/* The file may be NULL. */
-void gpuf_print_presets (const GpufPresetFile *file, const GpufFilter *filter);
+/* With no presets there is no heading either. The file may be NULL. */
+void gpuf_print_presets (const GpufPresetFile *file, const GpufFilter *filter,
+                         const gchar *heading);

@@ -72,6 +72,16 @@ get_last_wishes (const GpufRequest *request)
   return &g_array_index (request->wishes, Wishes, request->wishes->len - 1);
 }
 
+static gboolean
+parse_option_value (const GpufParam *param, const gchar *text, gdouble *number, GError **error)
+{
+  g_autofree gchar *option = g_strconcat ("--", param->name, NULL);
+  GpufParam         typed  = *param;
+
+  typed.name = option;
+  return gpuf_parse_value (&typed, text, number, error);
+}
+
 /* Returns -1 unless the option is a parameter of the last filter named. */
 static gint
 find_param (const GpufSettings *step, const gchar *option)
@@ -89,7 +99,7 @@ set_param (const GpufRequest *request, guint index, const gchar *value, GError *
   get_last_wishes (request)->given |= 1U << index;
 
   if (param->type != GPUF_PARAM_FILE && param->type != GPUF_PARAM_GUIDE)
-    return gpuf_parse_value (param, value, &step->values[index].number, error);
+    return parse_option_value (param, value, &step->values[index].number, error);
 
   if (param->type == GPUF_PARAM_FILE && strpbrk (value, "/" G_DIR_SEPARATOR_S))
     return gpuf_refuse (error, _ ("--%s takes a name inside the output folder, not “%s”."),
@@ -103,7 +113,8 @@ set_param (const GpufRequest *request, guint index, const gchar *value, GError *
 static gboolean
 set_option (GpufRequest *request, const gchar *option, const gchar *value, GError **error)
 {
-  GpufSettings *step = get_last_step (request);
+  GpufSettings *step  = get_last_step (request);
+  const gint    index = find_param (step, option);
   gdouble       number;
 
   if (g_str_equal (option, "--then"))
@@ -116,7 +127,12 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
   else if (g_str_equal (option, "--gimp"))
     request->gimp = value;
   else if (g_str_equal (option, "--preset-file"))
-    request->preset_file = value;
+    {
+      if (request->preset_file && ! g_str_equal (request->preset_file, value))
+        return gpuf_refuse (error, "%s",
+                            _ ("One --preset-file serves all the filters. Name only one."));
+      request->preset_file = value;
+    }
   else if (g_str_equal (option, "--preset"))
     {
       if (! step)
@@ -128,37 +144,37 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
   else if (g_str_equal (option, "--format"))
     {
       if (! g_regex_match_simple ("^\\.?[A-Za-z0-9]+$", value, G_REGEX_RAW, 0))
-        return gpuf_refuse (error, _ ("--%s takes %s, not “%s”."), "format", "png|tif|jpg|webp|...",
+        return gpuf_refuse (error, _ ("%s takes %s, not “%s”."), option, "png|tif|jpg|webp|...",
                             value);
       request->format = value + (value[0] == '.');
     }
   else if (g_str_equal (option, "--quality"))
     {
-      if (! gpuf_parse_value (&quality_param, value, &number, error))
+      if (! parse_option_value (&quality_param, value, &number, error))
         return FALSE;
       request->quality     = (gint) number;
       request->has_quality = TRUE;
     }
   else if (g_str_equal (option, "--jobs") || g_str_equal (option, "-j"))
     {
-      if (! gpuf_parse_value (&jobs_param, value, &number, error))
+      if (! parse_option_value (&jobs_param, value, &number, error))
         return FALSE;
       request->jobs = (gint) number;
     }
   else if (g_str_equal (option, "--depth"))
     {
-      if (! gpuf_parse_value (&depth_param, value, &number, error))
+      if (! parse_option_value (&depth_param, value, &number, error))
         return FALSE;
       request->depth = MAX (8 * (gint) number, 1);
     }
   else if (g_str_equal (option, "--device"))
     {
-      if (! gpuf_parse_value (&gpuf_device_param, value, &number, error))
+      if (! parse_option_value (&gpuf_device_param, value, &number, error))
         return FALSE;
       request->device = (GpufDevice) number;
     }
-  else
-    return set_param (request, (guint) find_param (step, option), value, error);
+  else if (index >= 0)
+    return set_param (request, (guint) index, value, error);
 
   return TRUE;
 }

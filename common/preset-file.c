@@ -99,13 +99,53 @@ parse_group (const gchar *group, GError **error)
   return filter ? gpuf_preset_new (filter, name) : NULL;
 }
 
-static gboolean
-read_value (GKeyFile *keys, const gchar *group, const gchar *key, GpufPreset *preset,
-            GError **error)
+/* GKeyFile only edits the file. As a reader it would merge two groups of one name, keep the last of
+ * two values, and name no line.
+ */
+typedef struct
 {
-  const gint        index = gpuf_parse_param (preset->settings.filter, key, error);
-  g_autofree gchar *text  = g_key_file_get_value (keys, group, key, NULL);
-  g_autofree gchar *path  = NULL;
+  GPtrArray  *presets;
+  GpufPreset *preset; /* the one being read; NULL in a header */
+  guint       given;  /* a bit for each of its parameters */
+  enum
+  {
+    WANTS_HEADER,
+    WANTS_VERSION,
+    WANTS_PRESETS,
+  } stage;
+} Reader;
+
+static gboolean
+refuse_beginning (GError **error)
+{
+  return gpuf_refuse (error, _ ("It must begin with the lines [%s] and version=%d."), HEADER,
+                      VERSION);
+}
+
+static gboolean
+read_version (Reader *reader, const gchar *key, const gchar *text, GError **error)
+{
+  guint64 version;
+
+  if (reader->stage == WANTS_HEADER || g_ascii_strcasecmp (key, "version") != 0)
+    return refuse_beginning (error);
+
+  if (! g_ascii_string_to_unsigned (text, 10, 1, G_MAXINT, &version, NULL))
+    return gpuf_refuse (error, _ ("%s takes %s, not “%s”."), key, G_STRINGIFY (VERSION), text);
+
+  reader->stage = WANTS_PRESETS;
+
+  return version <= VERSION ||
+         gpuf_refuse (error, _ ("It has version %d, which needs a newer GPU Filters."),
+                      (gint) version);
+}
+
+static gboolean
+read_value (Reader *reader, const gchar *key, const gchar *text, GError **error)
+{
+  GpufPreset       *preset = reader->preset;
+  const gint        index  = gpuf_parse_param (preset->settings.filter, key, error);
+  g_autofree gchar *path   = NULL;
   const GpufParam  *param;
 
   if (index < 0)
@@ -115,55 +155,79 @@ read_value (GKeyFile *keys, const gchar *group, const gchar *key, GpufPreset *pr
   if (! gpuf_preset_keeps (param))
     return gpuf_refuse (error, _ ("A preset cannot hold “%s”."), param->name);
 
+  if (reader->given >> index & 1)
+    return gpuf_refuse (error, _ ("“%s” gives %s twice."), preset->name, param->name);
+  reader->given |= 1U << index;
+
   if (param->type != GPUF_PARAM_FILE)
-    return gpuf_parse_value (param, g_strstrip (text), &preset->settings.values[index].number,
-                             error);
+    return gpuf_parse_value (param, text, &preset->settings.values[index].number, error);
 
   /* A key file holds UTF-8, which a path need not be. */
-  path = *g_strstrip (text) ? g_filename_from_uri (text, NULL, error) : NULL;
+  path                                = *text ? g_filename_from_uri (text, NULL, error) : NULL;
   preset->settings.values[index].path = path ? g_string_chunk_insert (preset->paths, path) : NULL;
 
   return path || ! *text;
 }
 
 static gboolean
-read_group (GpufPresetFile *file, const gchar *group, GError **error)
+read_heading (Reader *reader, const gchar *group, GError **error)
 {
-  g_auto (GStrv) keys = g_key_file_get_keys (file->keys, group, NULL, NULL);
-  GpufPreset *preset  = parse_group (group, error);
+  reader->preset = NULL;
+  reader->given  = 0;
 
-  if (! preset)
-    return FALSE;
-
-  g_ptr_array_add (file->presets, preset);
-
-  for (guint i = 0; i + 1 < file->presets->len; i++)
+  /* Files that were pasted together have a header each. */
+  if (gpuf_preset_names_match (group, HEADER))
     {
-      const GpufPreset *other = g_ptr_array_index (file->presets, i);
-
-      if (other->settings.filter == preset->settings.filter &&
-          gpuf_preset_names_match (other->name, preset->name))
-        return gpuf_refuse (error, "%s", _ ("Another preset of that filter has the same name."));
+      reader->stage = WANTS_VERSION;
+      return TRUE;
     }
 
-  for (gsize i = 0; keys[i]; i++)
-    if (! read_value (file->keys, group, keys[i], preset, error))
-      return FALSE;
+  if (reader->stage != WANTS_PRESETS)
+    return refuse_beginning (error);
+
+  reader->preset = parse_group (group, error);
+  if (! reader->preset)
+    return FALSE;
+
+  g_ptr_array_add (reader->presets, reader->preset);
+
+  for (guint i = 0; i + 1 < reader->presets->len; i++)
+    {
+      const GpufPreset *other = g_ptr_array_index (reader->presets, i);
+
+      if (other->settings.filter == reader->preset->settings.filter &&
+          gpuf_preset_names_match (other->name, reader->preset->name))
+        return gpuf_refuse (error, _ ("%s has two presets named “%s”."),
+                            other->settings.filter->name, other->name);
+    }
 
   return TRUE;
 }
 
 static gboolean
-check_version (GKeyFile *keys, GError **error)
+read_line (Reader *reader, const gchar *line, GError **error)
 {
-  const gint version = g_key_file_get_integer (keys, HEADER, "version", NULL);
+  g_auto (GStrv) pair = g_strsplit (line, "=", 2);
 
-  if (version > VERSION)
-    return gpuf_refuse (error, _ ("It has version %d, which needs a newer GPU Filters."), version);
+  if (g_regex_match_simple ("^\\[[^][\\x00-\\x1f\\x7f]+]$", line, 0, 0))
+    {
+      g_autofree gchar *group = g_strndup (line + 1, strlen (line) - 2);
 
-  return version == VERSION ||
-         gpuf_refuse (error, _ ("It must begin with the lines [%s] and version=%d."), HEADER,
-                      VERSION);
+      return read_heading (reader, group, error);
+    }
+
+  if (pair[1] && reader->preset)
+    return read_value (reader, g_strstrip (pair[0]), g_strstrip (pair[1]), error);
+
+  /* GKeyFile writes the versions of pasted files under one header. */
+  if (reader->stage != WANTS_PRESETS || (pair[1] && g_str_has_prefix (line, "version")))
+    return pair[1] ? read_version (reader, g_strstrip (pair[0]), g_strstrip (pair[1]), error)
+                   : refuse_beginning (error);
+
+  return gpuf_refuse (error,
+                      _ ("“%s” is neither a heading, such as [median: My dust], nor a value under "
+                         "one, such as radius=4."),
+                      line);
 }
 
 /* Windows' editors say by the first bytes which form of Unicode they wrote. */
@@ -176,7 +240,7 @@ decode (const gchar *bytes, gsize size, GError **error)
   g_autofree gchar *text =
       g_convert (bytes, (gssize) size, "UTF-8", is_wide ? "UTF-16" : "UTF-8", NULL, &length, NULL);
 
-  if (text && strlen (text) == length)
+  if (text && g_utf8_validate_len (text, length, NULL))
     return replace (text, BYTE_ORDER_MARK, "");
 
   gpuf_refuse (error, "%s", _ ("It is not text in Unicode. Save it as UTF-8."));
@@ -186,27 +250,36 @@ decode (const gchar *bytes, gsize size, GError **error)
 static gboolean
 parse (GpufPresetFile *file, const gchar *bytes, gsize size, GError **error)
 {
-  g_autofree gchar *text = decode (bytes, size, error);
-  g_auto (GStrv) groups  = NULL;
+  g_autofree gchar *text   = decode (bytes, size, error);
+  g_auto (GStrv) lines     = NULL;
+  g_autofree gchar *tidied = NULL;
+  Reader            reader = { .presets = file->presets };
 
-  if (! text || ! *g_strchug (text))
-    return text != NULL;
-
-  if (! g_key_file_load_from_data (file->keys, text, strlen (text),
-                                   G_KEY_FILE_KEEP_COMMENTS | G_KEY_FILE_KEEP_TRANSLATIONS,
-                                   error) ||
-      ! check_version (file->keys, error))
+  if (! text)
     return FALSE;
 
-  groups = g_key_file_get_groups (file->keys, NULL);
-  for (gsize i = 0; groups[i]; i++)
-    if (! g_str_equal (groups[i], HEADER) && ! read_group (file, groups[i], error))
-      {
-        g_prefix_error (error, "[%s] ", groups[i]);
-        return FALSE;
-      }
+  lines = g_regex_split_simple ("\\r*\\n|\\r", text, 0, 0);
+  for (guint i = 0; lines[i]; i++)
+    {
+      gchar *line = g_strstrip (lines[i]);
 
-  return TRUE;
+      /* Windows' mark for a comment, which GKeyFile does not know. */
+      if (*line == ';')
+        *line = '#';
+
+      if (*line && *line != '#' && ! read_line (&reader, line, error))
+        {
+          g_prefix_error (error, _ ("Line %u: "), i + 1);
+          return FALSE;
+        }
+    }
+
+  if (reader.stage != WANTS_PRESETS)
+    return reader.stage == WANTS_HEADER || refuse_beginning (error);
+
+  tidied = g_strjoinv ("\n", lines);
+  return g_key_file_load_from_data (file->keys, tidied, strlen (tidied), G_KEY_FILE_KEEP_COMMENTS,
+                                    error);
 }
 
 GpufPresetFile *

@@ -57,7 +57,7 @@ parse_choice (const GpufParam *param, const gchar *text, gdouble *number, GError
   for (gsize i = 0; param->choices[i].nick; i++)
     g_ptr_array_add (nicks, (gpointer) param->choices[i].nick);
 
-  gpuf_refuse (error, _ ("--%s takes %s, not “%s”."), param->name, values, text);
+  gpuf_refuse (error, _ ("%s takes %s, not “%s”."), param->name, values, text);
   gpuf_add_suggestion (error, text, nicks, "");
 
   return FALSE;
@@ -115,7 +115,7 @@ gpuf_parse_value (const GpufParam *param, const gchar *text, gdouble *number, GE
     }
   else if (could_be_thousands (param, text))
     return gpuf_refuse (error,
-                        _ ("--%s %s can be read in two ways. Write thousands without a separator, "
+                        _ ("%s %s can be read in two ways. Write thousands without a separator, "
                            "or a fraction with a fourth decimal."),
                         param->name, text);
   else
@@ -125,8 +125,8 @@ gpuf_parse_value (const GpufParam *param, const gchar *text, gdouble *number, GE
     return TRUE;
 
   return gpuf_refuse (error,
-                      param->type == GPUF_PARAM_INT ? _ ("--%s takes a whole number, %s, not “%s”.")
-                                                    : _ ("--%s takes %s, not “%s”."),
+                      param->type == GPUF_PARAM_INT ? _ ("%s takes a whole number, %s, not “%s”.")
+                                                    : _ ("%s takes %s, not “%s”."),
                       param->name, values, text);
 }
 

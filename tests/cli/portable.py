@@ -4,6 +4,7 @@ PORTABLE_MODULES = [
     "test_words",
     "test_files",
     "test_batch",
+    "test_presets",
     "test_kept",
     "test_previews",
     "test_pixels",

@@ -2,6 +2,7 @@
 
 import re
 
+from arguments import LATE
 from contract import FILTERS
 from harness import WINE_HOME
 from tap import cases
@@ -17,7 +18,7 @@ def test_every_option_is_documented(user):
     options = set(re.findall(r"--[a-z][a-z-]+", user.run("--help").stdout)) - {"--sigma-range"}
     folder = ROOT / "cli" if WINE_HOME else user.home / ".local/share/man/man1"
     page = (folder / "gpu-filters.1").read_text().replace("\\-", "-")
-    assert len(options) == 15
+    assert len(options) == 18
     for text in (page, (ROOT / "docs/command.md").read_text("utf-8")):
         assert [option for option in options if option not in text] == []
 
@@ -29,7 +30,7 @@ def test_list(user):
     assert {line.split()[0] for line in user.run("list").stdout.splitlines()} >= set(FILTERS)
     for name, arguments in FILTERS.items():
         listed = re.findall(r"^  --([\w-]+) ", user.run("list", name).stdout, re.M)
-        assert listed == list(arguments)
+        assert listed == [*arguments, *([] if name == "integral-image" else LATE)]
     text = user.run("apply", "bilateral", "--help").stdout
     assert "--sigma-spatial 0.1..100 (default 3)" in text
     assert "--window disc|square (default disc)" in text

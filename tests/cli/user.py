@@ -52,7 +52,17 @@ class User:
         self.gimp = write_program(folder / "gimp", f'{count}\nexec {shlex.join(CONSOLE)} "$@"')
         self._starts.touch()
 
-        unwanted = ("XDG_", "LC_", "LANG", "DBUS_", "GPU_FILTERS_", "GIMP2_", "GIMP3_DIRECTORY")
+        unwanted = (
+            "XDG_",
+            "HOST_XDG_",
+            "SNAP_",
+            "LC_",
+            "LANG",
+            "DBUS_",
+            "GPU_FILTERS_",
+            "GIMP2_",
+            "GIMP3_DIRECTORY",
+        )
         self.environment = {
             **{name: value for name, value in os.environ.items() if not name.startswith(unwanted)},
             "HOME": str(self.home),

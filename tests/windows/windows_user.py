@@ -45,6 +45,7 @@ class WindowsUser(User):
         script = f'[ "$LC_ALL" != C ] || LC_ALL=C.UTF-8\nexec wine {shlex.quote(self.command)} "$@"'
         write_program(folder / "bin/gpu-filters", script)
         self.environment = {**os.environ, "PATH": f"{folder}/bin:{os.environ['PATH']}"}
+        self.environment.pop("GPU_FILTERS_PRESETS", None)
         threading.Thread(target=self._watch_for_gimps, daemon=True).start()
 
     def _watch_for_gimps(self) -> None:
