@@ -44,6 +44,14 @@ gboolean gpuf_check_last_call (GError **error);
 /* What the drawable's bytes mean, in its own colour space. */
 const Babl *gpuf_drawable_get_stored_format (GpufDrawable drawable, GeglBuffer *buffer);
 
+/* From GIMP 3.2: a text, vector or link layer that still follows its source. */
+gboolean gpuf_drawable_is_unrasterized (GpufDrawable drawable);
+
+/* Makes such a layer an ordinary one. A link layer would otherwise lose its new pixels whenever its
+ * file is read again.
+ */
+void gpuf_drawable_rasterize (GpufDrawable drawable);
+
 /* A mark that every plug-in can see, and that GIMP removes when this one ends, however it does. */
 void     gpuf_mark_set (const gchar *name);
 gboolean gpuf_mark_is_set (const gchar *name);

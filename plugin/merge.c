@@ -158,6 +158,7 @@ gpuf_merge (GpufDrawable drawable, const GeglRectangle *region, GError **error)
   g_autoptr (GeglBuffer) shadow = NULL;
   g_autoptr (GeglBuffer) merged = NULL;
 
+  gpuf_drawable_rasterize (drawable);
   gimp_drawable_merge_shadow (drawable, TRUE);
   if (! gpuf_check_last_call (error))
     return FALSE;

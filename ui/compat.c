@@ -4,6 +4,9 @@
 
 #include <glib/gi18n-lib.h>
 
+/* The opacity of a control that has no effect. */
+#define FADED 0.35
+
 typedef struct
 {
   GpufDrawFunc func;
@@ -120,10 +123,8 @@ gpuf_dialog_order_buttons (GtkDialog *dialog, gint first)
 void
 gpuf_widget_set_enabled (GtkWidget *widget, gboolean enabled)
 {
-  const gdouble faded = 0.4;
-
   gtk_widget_set_sensitive (widget, enabled);
-  gtk_widget_set_opacity (widget, enabled ? 1.0 : faded);
+  gtk_widget_set_opacity (widget, enabled ? 1.0 : FADED);
 }
 
 void
@@ -276,10 +277,32 @@ gpuf_dialog_order_buttons (GtkDialog *dialog, gint first)
   gtk_dialog_set_alternative_button_order (dialog, first, GTK_RESPONSE_OK, GTK_RESPONSE_CANCEL, -1);
 }
 
+static gboolean
+draw_veil (GtkWidget *widget, const GdkEventExpose *event)
+{
+  cairo_t      *cr = gdk_cairo_create (event->window);
+  GtkAllocation area;
+
+  gtk_widget_get_allocation (widget, &area);
+  gdk_cairo_region (cr, event->region);
+  cairo_clip (cr);
+  gdk_cairo_rectangle (cr, &area);
+  cairo_clip (cr);
+  gdk_cairo_set_source_color (cr, &gtk_widget_get_style (widget)->bg[GTK_STATE_NORMAL]);
+  cairo_paint_with_alpha (cr, 1.0 - FADED);
+  cairo_destroy (cr);
+
+  return FALSE;
+}
+
+/* GTK 2 embosses an insensitive label in white, which on a dark theme makes it bolder. */
 void
 gpuf_widget_set_enabled (GtkWidget *widget, gboolean enabled)
 {
   gtk_widget_set_sensitive (widget, enabled);
+  g_signal_handlers_disconnect_by_func (widget, draw_veil, NULL);
+  if (! enabled)
+    g_signal_connect_after (widget, "expose-event", G_CALLBACK (draw_veil), NULL);
 }
 
 static void

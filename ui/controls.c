@@ -270,6 +270,15 @@ build_guide (Control *control)
   pack_with_label (control, combo);
 }
 
+/* For the tests, which cannot read the screen. */
+static void
+log_tooltip (const Control *control, const gchar *tooltip)
+{
+  g_autofree gchar *label = gpuf_param_get_label (control->param);
+
+  g_debug ("tooltip of %s: %s", label, tooltip);
+}
+
 static void
 build (GpufControls *controls, guint index, GtkWidget *box)
 {
@@ -289,6 +298,7 @@ build (GpufControls *controls, guint index, GtkWidget *box)
 
   builders[control->param->type](control);
   tooltip = gpuf_param_get_tooltip (control->param);
+  log_tooltip (control, tooltip);
   gimp_help_set_help_data (control->row, tooltip, NULL);
   gimp_help_set_help_data (control->input, tooltip, NULL);
   gtk_box_pack_start (GTK_BOX (box), control->row, FALSE, FALSE, 0);

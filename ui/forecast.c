@@ -8,6 +8,9 @@
 
 #define WORTH_MENTIONING 3.0 /* seconds */
 
+/* The engine reckons with the best case. Real runs mostly take from once to twice as long. */
+#define SLACK 1.4
+
 /* To the plug-in and back. */
 #define SECONDS_PER_BYTE 6e-9
 
@@ -31,7 +34,7 @@ foresee_seconds (const GpufSubject *subject, const GpufSettings *settings)
   if (gpuf_settings_use_guide (settings))
     gpuf_settings_set_guide_pixels (&job.settings, &guide);
 
-  return subject->n_pixels_in_all * (gpuf_job_foresee (&job).seconds / area +
+  return subject->n_pixels_in_all * (SLACK * gpuf_job_foresee (&job).seconds / area +
                                      SECONDS_PER_BYTE * gpuf_format_size (job.format));
 }
 

@@ -34,6 +34,17 @@ gpuf_drawable_get_stored_format (GpufDrawable drawable, GeglBuffer *buffer)
   return space ? gpuf_format_in_space (format, space) : format;
 }
 
+gboolean
+gpuf_drawable_is_unrasterized (GpufDrawable drawable G_GNUC_UNUSED)
+{
+  return FALSE;
+}
+
+void
+gpuf_drawable_rasterize (GpufDrawable drawable G_GNUC_UNUSED)
+{
+}
+
 static void
 do_nothing (const gchar *name G_GNUC_UNUSED, gint n_arguments G_GNUC_UNUSED,
             const GimpParam *arguments G_GNUC_UNUSED, gint *n_results, GimpParam **results)

@@ -1,5 +1,7 @@
 #include "plugin/compat.h"
 
+#include <gmodule.h>
+
 #include "gpu/include/gpuf.h"
 
 gboolean
@@ -18,6 +20,37 @@ const Babl *
 gpuf_drawable_get_stored_format (GpufDrawable drawable G_GNUC_UNUSED, GeglBuffer *buffer)
 {
   return gegl_buffer_get_format (buffer);
+}
+
+typedef gboolean (*RasterizableFunc) (GimpDrawable *drawable);
+
+/* By name, since the build for GIMP 3.0 serves in 3.2 too. The PDB cannot pass such a layer. */
+static gboolean
+call_rasterizable (const gchar *name, GimpDrawable *drawable)
+{
+  GModule *self   = g_module_open (NULL, 0);
+  gpointer symbol = NULL;
+
+  g_module_symbol (self, name, &symbol);
+  g_module_close (self);
+
+  return symbol && ((RasterizableFunc) symbol) (drawable);
+}
+
+gboolean
+gpuf_drawable_is_unrasterized (GpufDrawable drawable)
+{
+  const GType rasterizable = g_type_from_name ("GimpRasterizable");
+
+  return rasterizable && g_type_is_a (G_OBJECT_TYPE (drawable), rasterizable) &&
+         ! call_rasterizable ("gimp_rasterizable_is_rasterized", drawable);
+}
+
+void
+gpuf_drawable_rasterize (GpufDrawable drawable)
+{
+  if (gpuf_drawable_is_unrasterized (drawable))
+    call_rasterizable ("gimp_rasterizable_rasterize", drawable);
 }
 
 static GimpValueArray *

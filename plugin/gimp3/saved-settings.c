@@ -16,6 +16,8 @@ gpuf_saved_settings_load (GimpProcedureConfig *running, GpufSettings *settings, 
   if (! g_file_query_exists (file, NULL))
     return FALSE;
 
+  /* The file names none of the arguments that came later. */
+  gimp_config_reset (GIMP_CONFIG (config));
   if (gimp_config_deserialize_file (GIMP_CONFIG (config), file, NULL, error) &&
       gpuf_arguments_read (GIMP_PROCEDURE_CONFIG (config), settings, paths, error))
     return TRUE;

@@ -34,9 +34,8 @@ new_scratch_image (GimpDrawable *layer)
   return scratch;
 }
 
-/* An effect above another is given RGB, even in a grey image. */
-static GimpDrawable *
-render_effects (GimpImage *scratch, GimpDrawable *layer)
+static GimpLayer *
+insert_copy (GimpImage *scratch, GimpDrawable *layer)
 {
   GimpLayer *copy = gimp_layer_new_from_drawable (layer, scratch);
 
@@ -44,8 +43,61 @@ render_effects (GimpImage *scratch, GimpDrawable *layer)
     return NULL;
 
   gimp_item_set_lock_content (GIMP_ITEM (copy), FALSE);
-  if (! gimp_drawable_merge_filters (GIMP_DRAWABLE (copy)) ||
-      (gimp_drawable_is_gray (layer) && ! gimp_image_convert_rgb (scratch)))
+  gimp_item_set_lock_position (GIMP_ITEM (copy), FALSE);
+  if (gimp_layer_get_mask (copy))
+    gimp_layer_remove_mask (copy, GIMP_MASK_DISCARD);
+
+  return copy;
+}
+
+/* Merging effects that spread, such as a shadow, loses what lies left of the layer and above it.
+ * So the layer is drawn on a canvas with margins that are sure to hold it all.
+ */
+static GimpLayer *
+render_with_margins (GimpImage *scratch, GimpDrawable *layer, gint across, gint down)
+{
+  GimpLayer *copy = insert_copy (scratch, layer);
+  GimpLayer *drawn;
+  gint       x, y;
+
+  if (! copy || ! gimp_image_resize (scratch, gimp_drawable_get_width (layer) + 2 * across,
+                                     gimp_drawable_get_height (layer) + 2 * down, 0, 0))
+    return NULL;
+
+  gimp_layer_set_offsets (copy, across, down);
+  gimp_layer_set_mode (copy, GIMP_LAYER_MODE_NORMAL);
+  gimp_layer_set_opacity (copy, 100.0);
+  gimp_item_set_visible (GIMP_ITEM (copy), TRUE);
+
+  drawn = gimp_layer_new_from_visible (scratch, scratch, NULL);
+  if (! drawn || ! gimp_image_insert_layer (scratch, drawn, NULL, 0))
+    return NULL;
+
+  gimp_drawable_get_offsets (layer, &x, &y);
+  gimp_layer_set_offsets (drawn, x - across, y - down);
+
+  return drawn;
+}
+
+/* An effect above another is given RGB, even in a grey image. */
+static GimpDrawable *
+render_effects (GimpImage *scratch, GimpDrawable *layer)
+{
+  GimpLayer *copy = insert_copy (scratch, layer);
+  gint       wider, taller;
+
+  if (! copy || ! gimp_drawable_merge_filters (GIMP_DRAWABLE (copy)))
+    return NULL;
+
+  wider  = gimp_drawable_get_width (GIMP_DRAWABLE (copy)) - gimp_drawable_get_width (layer);
+  taller = gimp_drawable_get_height (GIMP_DRAWABLE (copy)) - gimp_drawable_get_height (layer);
+  if (wider != 0 || taller != 0)
+    {
+      gimp_image_remove_layer (scratch, copy);
+      copy = render_with_margins (scratch, layer, MAX (wider, 0), MAX (taller, 0));
+    }
+
+  if (copy && gimp_drawable_is_gray (layer) && ! gimp_image_convert_rgb (scratch))
     return NULL;
 
   return GIMP_DRAWABLE (copy);

@@ -21,6 +21,7 @@ NAVIGATION = {
     "index.html": "GPU Filters",
     "manual.html": "Manual",
     "dialog.html": "The dialog",
+    "presets.html": "Presets",
     "layer-effects.html": "Layer effects",
     "command.html": "The command",
 }

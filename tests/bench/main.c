@@ -54,7 +54,7 @@ parse_options (Options *options, gint argc, gchar **argv, GError **error)
     { "scaling", 0, 0, G_OPTION_ARG_NONE, &options->scaling, "Compare 240 megapixels with 24",
       NULL },
     { "preview", 0, 0, G_OPTION_ARG_NONE, &options->preview,
-      "Time a dialog's 1920x1080 preview, at 100% and fitted", NULL },
+      "Time a dialog's preview in two sizes, at 100% and fitted", NULL },
     { "cancel", 0, 0, G_OPTION_ARG_NONE, &options->cancel,
       "Time how soon each filter stops, at its dearest settings", NULL },
     { "match", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->patterns,

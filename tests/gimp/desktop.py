@@ -26,10 +26,13 @@ SETTINGS = {
 
 
 def missing_programs() -> list[str]:
-    return [name for name in ("Xvfb", "openbox", "xdotool", COMMAND[0]) if not shutil.which(name)]
+    needed = ("Xvfb", "openbox", "xclip", "xdotool", COMMAND[0])
+    return [name for name in needed if not shutil.which(name)]
 
 
 class Desktop(Gimp):
+    browser_log: Path
+
     def __init__(self, environment: Mapping[str, str], screen: Path, gimprc: str) -> None:
         version = gimp_version()
         settings = SETTINGS[version[0]].format(version=".".join(map(str, version)))
@@ -44,6 +47,11 @@ class Desktop(Gimp):
             ["xdotool", *words], env=environment, capture_output=True, text=True, timeout=60
         )
         return done.stdout.strip()
+
+    def paste(self) -> str:
+        command = ["xclip", "-out", "-selection", "clipboard"]
+        environment = {**os.environ, **self.environment}
+        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
     def screenshot(self) -> np.ndarray:
         """RGB, from the XWD file that Xvfb draws in. It holds the pointer too."""

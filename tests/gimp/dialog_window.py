@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import cv2
 import numpy as np
 from desktop import IMAGE_WINDOW, Desktop
-from harness import ScriptError, profile, wait_for
+from harness import ScriptError, presets_path, wait_for
 
 # GIMP's usual checks.
 CHECKS = (102, 153)
@@ -63,11 +64,16 @@ class Dialog:
         self.gimp.xdotool("type", text)
         self.gimp.press("Tab")
 
+    def reset(self) -> None:
+        """A button shows itself pressed for a quarter of a second before it acts."""
+        self.gimp.press("alt+r")
+        self.gimp.xdotool("sleep", "0.5")
+
     def open_advanced(self) -> None:
         """Its controls take no keys until they have appeared, in the empty part of the column."""
 
         def column() -> np.ndarray:
-            return self.screenshot()[150:250, -300:]
+            return self.screenshot()[250:550, -300:]
 
         empty = column()
         self.gimp.press("alt+d")
@@ -93,14 +99,64 @@ class Dialog:
         except TimeoutError:
             raise AssertionError(f"the preview stays {self._worst:.1f} levels out") from None
 
-    def save_settings(self, name: str) -> None:
-        def is_saved() -> bool:
-            if self.gimp.is_3:
-                return any(profile().glob(f"plug-in-settings/*{name}*.default"))
-            return any(f"[{name}]" in path.read_text() for path in profile().glob("gpu-filtersrc"))
+    def _take_keys_back(self, title: str) -> None:
+        wait_for(lambda: not self.gimp.find(title), f"{title} to close")
+        if self.gimp.plug_in_process():
+            self.gimp.xdotool("windowactivate", self.window, "sleep", "0.3")
 
-        self.gimp.press("alt+s")
-        wait_for(is_saved, "the saved settings")
+    def type_into(self, title: str, text: str) -> None:
+        """Answers a window that asks for a name or a file."""
+        self.gimp.focus(title)
+        self.gimp.press("ctrl+l" if title.startswith("Import") else "ctrl+a")
+        self.gimp.xdotool("type", text)
+        self.gimp.xdotool("sleep", "0.5")
+        self.gimp.press("Return")
+        self._take_keys_back(title)
+
+    def answer(self, pattern: str, confirm: bool) -> None:
+        self.gimp.wait_for_output(f"message: .*{pattern}")
+        self.gimp.focus("^GPU Filters$")
+        self.gimp.press(*(["Tab", "space"] if confirm else ["Return"]))
+        self._take_keys_back("^GPU Filters$")
+
+    def name_preset(self, name: str) -> None:
+        self.gimp.press("alt+s", "Tab", "space")
+        self.type_into("Save Preset", name)
+
+    def save_preset(self, name: str) -> None:
+        def read() -> bytes:
+            return presets_path().read_bytes() if presets_path().exists() else b""
+
+        before = read()
+        self.name_preset(name)
+        wait_for(lambda: read() != before, "the preset")
+
+    def choose(self, button: int, item: int) -> None:
+        """From the menu of a button under the presets. Items are counted back from the last."""
+        self.gimp.press("alt+s", *["Tab"] * button, "space")
+        self.gimp.xdotool("sleep", "0.4")
+        self.gimp.press("End", *["Up"] * (-1 - item), "Return")
+
+    def copy(self, index: int) -> str:
+        """As a command, as Script-Fu or as Python."""
+        before = self.gimp.paste()
+        self.choose(3, index - 3)
+        return wait_for(lambda: (text := self.gimp.paste()) != before and text, "the clipboard")
+
+    def choose_guide(self, drawable: int) -> None:
+        """Steps through the chooser, until a copied script names that drawable."""
+        for _ in range(8):
+            self.gimp.press("alt+g", "Down")
+            self.copy(0)
+            if re.search(rf"(guide|20) {drawable}\b", self.copy(1)):
+                return
+        raise AssertionError("the chooser does not list the guide")
+
+    def set_keep_editable(self) -> None:
+        """Whatever it was left at."""
+        self.copy(0)
+        if "append-new-filter" not in self.copy(1):
+            self.gimp.press("alt+k")
 
     def close(self, key: str) -> None:
         self.gimp.press(key)

@@ -12,7 +12,7 @@ import tap
 import xcf
 from contract import PIXEL_FILTERS
 from dialog_window import opened, wait_for_dialog
-from harness import profile, wait_for
+from harness import presets_path, wait_for
 from samples import (
     assert_same_bits,
     from_unit,
@@ -180,10 +180,9 @@ def test_encoding_is_greyed_for_a_mask(gimp):
         with opened(gimp, "box-blur", image, mask) as dialog:
             dialog.open_advanced()
             gimp.press("alt+b", "alt+n", "Down")
-            dialog.save_settings("box-blur")
-    files = [*profile().glob("plug-in-settings/*box-blur*.default"), profile() / "gpu-filtersrc"]
-    saved = "".join(path.read_text() for path in files)
-    assert re.search('border=1|"mirror"', saved) and not re.search('encoding=1|"linear"', saved)
+            dialog.save_preset("For a mask")
+    saved = presets_path().read_text().partition("For a mask")[2]
+    assert "border=mirror" in saved and "encoding=perceptual" in saved
 
 
 def test_lens_blur_preview_heeds_the_selection(gimp):
@@ -212,14 +211,14 @@ def test_a_slow_filter_stalls_nothing(gimp):
         dialog.close("alt+c")
 
 
-def test_saved_settings_reset_and_size(gimp):
+def test_preset_reset_and_size(gimp):
     source = noise(size=SMALL)
     usual, saved = (gimp.filter("sobel", source, values) for values in ({}, {"gain": 1.5}))
     with gimp.shown(source) as image:
         with opened(gimp, "sobel", image) as dialog:
             dialog.enter("g", "1.5")
             place = dialog.wait_for_picture(saved)
-            dialog.save_settings("sobel")
+            dialog.save_preset("Strong")
             size = dialog.geometry()["WIDTH"] - 30, dialog.geometry()["HEIGHT"] - 20
             gimp.xdotool("windowsize", "--sync", dialog.window, *map(str, size))
             dialog.settle()
@@ -228,12 +227,10 @@ def test_saved_settings_reset_and_size(gimp):
         with opened(gimp, "sobel", image) as dialog:
             assert (dialog.geometry()["WIDTH"], dialog.geometry()["HEIGHT"]) == size
             dialog.wait_for_picture(usual)
-            gimp.press("alt+l")
+            gimp.press("alt+s", "Down")
             dialog.wait_for_picture(saved)
             gimp.press("alt+r")
-
-            # GIMP 3 asks which values, once its menu has opened.
-            wait_for(lambda: gimp.press("alt+i") or dialog.find_picture(usual), "the reset")
+            dialog.wait_for_picture(usual)
     assert_quiet(gimp)
 
 
@@ -297,9 +294,9 @@ def test_decimal_comma_typed_and_saved(gimp):
         with opened(german, "canny", image) as dialog:
             dialog.enter("m", "0,5")
             dialog.wait_for_picture(result)
-            dialog.save_settings("canny")
+            dialog.save_preset("Half")
         with opened(german, "canny", image) as dialog:
-            german.press("alt+l")
+            german.press("alt+s", "Down")
             dialog.wait_for_picture(result)
             dialog.close("alt+o")
         assert_same_bits(german.read(image).pixels, result)

@@ -9,6 +9,7 @@ gimp_window = find_program('gimp-' + gimp_series, 'gimp', required: false)
 gegl_command = find_program('gegl', required: false)
 
 gimp_test_env = {
+  'GPUF_TEST_COMMAND': command.full_path(),
   'GPUF_TEST_GEGL': gegl_command.found() ? '"@0@"'.format(gegl_command.full_path()) : '',
   'GPUF_TEST_GIMP': gimp_console.found() ? '"@0@"'.format(gimp_console.full_path()) : 'gimp-console',
   'GPUF_TEST_GIMP_WINDOW': gimp_window.found() ? '"@0@"'.format(gimp_window.full_path()) : 'gimp',
@@ -21,11 +22,11 @@ gimp_test_env = {
 # The distribution's Python is the one that has its NumPy, OpenCV and scikit-image.
 system_python = find_program('/usr/bin/python3', 'python3')
 
-foreach name : ['headless', 'window', 'dialogs']
+foreach name : ['headless', 'window', 'dialogs', 'tuning']
   test('gimp-' + name, system_python,
     args: files(name + '.py'),
     env: gimp_test_env,
-    depends: [plug_in, gegl_module, oracle_check, catalogues, help_pages],
+    depends: [command, plug_in, gegl_module, oracle_check, catalogues, help_pages],
     suite: 'gimp',
     protocol: 'tap',
     timeout: 900)

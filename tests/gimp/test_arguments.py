@@ -8,7 +8,8 @@ import scheme
 import xcf
 from arguments import LATE, NO_DRAWABLE
 from contract import FILTERS, NEED_GUIDES, PIXEL_FILTERS, UNUSUAL, default
-from samples import assert_same_but_for_babl, noise, photo
+from harness import ScriptError
+from samples import assert_same_bits, assert_same_but_for_babl, noise, photo
 from tap import cases
 
 INT32, FLOAT, STRING, DRAWABLE = 0, 3, 4, 16
@@ -78,3 +79,40 @@ def test_report_line(gimp, device):
     gimp.filter("sobel", noise(), {"device": device})
     [ran_on] = re.findall(r"sobel ran on (.+) in \d+\.\d{3} s$", gimp.new_output(), re.MULTILINE)
     assert ("CPU" in ran_on) == (device == "cpu"), ran_on
+
+
+def call_with_late(gimp, name, image, arguments):
+    """GIMP 2.10 takes them through one procedure for all filters."""
+    [layer] = gimp.layers(image)
+    if gimp.is_3:
+        gimp.call(name, image, [layer], arguments)
+    else:
+        settings = " ".join(f"{key}={value}" for key, value in arguments.items())
+        gimp.pdb("gpu-filters-apply", 1, image, layer, name, settings, NO_DRAWABLE)
+
+
+@cases(LATE["blend-mode"])
+def test_opacity_and_blend_mode(gimp, mode, device):
+    source = noise() // 2 + 64
+    change = gimp.filter("box-blur", source, {"radius": 2}) - source.astype(float)
+    in_luma = (change @ [0.299, 0.587, 0.114])[..., None]
+    wanted = {"normal": change, "color": change - in_luma, "brightness": in_luma}[mode]
+
+    image = gimp.open(source)
+    arguments = {"radius": 2, "opacity": 75.0, "blend-mode": mode, "device": device}
+    call_with_late(gimp, "box-blur", image, arguments)
+    error = np.abs(gimp.read(image).pixels - (source + 0.75 * wanted))
+
+    # A few colours no longer fit at their new brightness.
+    assert np.quantile(error, 0.99) <= 0.501
+
+
+@cases([("blend-mode", "multiply"), ("opacity", 101.0)])
+def test_a_bad_late_argument(gimp, key, value):
+    image = gimp.open(noise())
+    try:
+        call_with_late(gimp, "box-blur", image, {key: value})
+    except ScriptError:
+        assert_same_bits(gimp.read(image).pixels, noise())
+    else:
+        raise AssertionError("it was accepted")

@@ -136,13 +136,13 @@ def test_one_undo_restores_every_layer(gimp):
 
 
 def test_operation_on_canvas(gimp):
-    """From GIMP 3's menu, or 2.10's GEGL Operation tool, whose list has one of GEGL's first."""
+    """From GIMP 3's search, or 2.10's GEGL Operation tool, whose list has one of GEGL's first."""
     source = noise()
     wanted = gimp.filter("adaptive-threshold", source, {})
     with gimp.shown(source) as image:
         gimp.new_output()
         if gimp.is_3:
-            gimp.press("alt+r", "End", "Right", "End", "Right", "a")
+            gimp.choose_from_menu("Layer effect Adaptive Threshold")
             gimp.focus("Adaptive Threshold")
         else:
             gimp.choose_from_menu("GEGL Operation")

@@ -107,12 +107,35 @@ test_zoom_keeps_the_point (void)
   g_assert_cmpint (gpuf_viewport_get_placement (&viewport).x + under / 2, ==, 100);
 }
 
+static void
+test_actual_size_goes_back (void)
+{
+  GpufViewport viewport = new_viewport (6000, 4000, 800, 600);
+  GpufRect     before;
+
+  gpuf_viewport_pan (&viewport, 2000, -1200);
+  before = gpuf_viewport_get_placement (&viewport);
+
+  for (gint by_steps = FALSE; by_steps <= TRUE; by_steps++)
+    {
+      while (by_steps && ! viewport.fits)
+        gpuf_viewport_zoom (&viewport, gpuf_viewport_get_next_zoom (&viewport, FALSE), 400, 300);
+      gpuf_viewport_fit (&viewport);
+      gpuf_viewport_pan (&viewport, 30, 30);
+      gpuf_viewport_zoom_to_actual_size (&viewport);
+
+      g_assert_cmpint (gpuf_viewport_get_placement (&viewport).x, ==, before.x);
+      g_assert_cmpint (gpuf_viewport_get_placement (&viewport).y, ==, before.y);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/viewport/random-use", test_random_use);
   g_test_add_func ("/viewport/fit", test_fit);
+  g_test_add_func ("/viewport/actual-size-goes-back", test_actual_size_goes_back);
   g_test_add_func ("/viewport/zoom-keeps-the-point", test_zoom_keeps_the_point);
 
   return g_test_run ();
