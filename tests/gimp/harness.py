@@ -91,6 +91,11 @@ def profile() -> Path:
     return Path(_home().name, "profile")
 
 
+def presets_path() -> Path:
+    folder = Path(WINE_HOME, "AppData/Roaming") if WINE_HOME else Path(_home().name, ".config")
+    return folder / "GIMP/gpu-filters-presets.ini"
+
+
 def find_wine_processes(program: str, argument: str) -> list[int]:
     """Their ids in Linux. Wine gives them no common parent."""
     found = []
@@ -127,6 +132,7 @@ class Gimp:
             name: value
             for name, value in os.environ.items()
             if not name.startswith(("XDG_", "LC_", "LANG", "DBUS_", "GPU_FILTERS_DEVICE"))
+            and name != "GPU_FILTERS_PRESETS"
         }
         own_profile = {"GIMP2_DIRECTORY": str(profile()), "GIMP3_DIRECTORY": str(profile())}
         with self._log.open("wb") as log:
@@ -170,6 +176,14 @@ class Gimp:
         data = self._log.read_bytes()
         seen, self._log_seen = self._log_seen, len(data)
         return data[seen:].decode(errors="replace").replace("\r\n", "\n")
+
+    def wait_for_output(self, pattern: str) -> None:
+        """Among what new_output() has not returned yet, which it takes up to there."""
+
+        def find() -> re.Match[bytes] | None:
+            return re.compile(pattern.encode()).search(self._log.read_bytes(), self._log_seen)
+
+        self._log_seen = wait_for(find, pattern).end()
 
     def send(self, expression: str) -> None:
         """Starts an evaluation, for receive() to finish."""
