@@ -217,7 +217,7 @@ gpuf_guide_recall (GpufImage image, GpufSettings *settings, GimpRunMode run_mode
     return;
 
   gpuf_recall (GPUF_ANY_IMAGE, name, &last, sizeof last);
-  if (last != GPUF_NO_GUIDE)
+  if (last != GPUF_NO_GUIDE || run_mode == GIMP_RUN_INTERACTIVE)
     gpuf_recall (image, name, &own, sizeof own);
 
   gpuf_settings_set_guide_id (settings, own);
@@ -228,7 +228,6 @@ gpuf_guide_recall (GpufImage image, GpufSettings *settings, GimpRunMode run_mode
       gpuf_settings_get_guide_id (settings) == GPUF_NO_GUIDE)
     gimp_message (
         own == GPUF_NO_GUIDE
-            ? _ ("The last guide was chosen for another image, so the filter runs "
-                 "without one.")
+            ? _ ("The last guide was chosen for another image, so it is not used.")
             : _ ("The last guide can no longer be used, so the filter runs without one."));
 }

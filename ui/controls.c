@@ -40,8 +40,11 @@ has_effect (const GpufControls *controls, const GpufParam *param)
 {
   const GpufSubject *subject = controls->subject;
 
-  if (! subject)
+  if (! subject || param == &gpuf_opacity_param)
     return TRUE;
+
+  if (gpuf_settings_get_opacity (&controls->settings) == 0.0)
+    return FALSE;
 
   if (g_str_equal (param->name, gpuf_encoding_param.name))
     return subject->has_layer || gpuf_settings_use_guide (&controls->settings);
@@ -157,10 +160,10 @@ show_value (const Control *control)
 static void
 browse (GtkWidget *button, const Control *control)
 {
-  g_autofree gchar *title = gpuf_param_get_label (control->param);
-  g_autofree gchar *usual = g_strconcat (control->param->name, ".npy", NULL);
-  g_autofree gchar *chosen =
-      gpuf_ask_path (button, title, control->value->path ? control->value->path : usual);
+  g_autofree gchar *title  = gpuf_param_get_label (control->param);
+  g_autofree gchar *usual  = g_strconcat (control->param->name, ".npy", NULL);
+  g_autofree gchar *chosen = gpuf_ask_path (button, title, GPUF_PATH_TO_REPLACE,
+                                            control->value->path ? control->value->path : usual);
 
   if (chosen)
     show_path (control, chosen);
@@ -259,7 +262,7 @@ static void
 build_guide (Control *control)
 {
   GtkWidget *combo = gpuf_guide_combo_box_new ();
-  /* Translators: no guide. */
+  /* Translators: no guide, and also no preset. */
   const gchar *without = _ ("None");
 
   if (control->controls->settings.filter->needs_guide)

@@ -122,12 +122,12 @@ gpuf_ask_name (GtkWidget *widget, const gchar *title, const gchar *suggestion)
 }
 
 gchar *
-gpuf_ask_path (GtkWidget *widget, const gchar *title, const gchar *suggestion)
+gpuf_ask_path (GtkWidget *widget, const gchar *title, GpufPathUse use, const gchar *suggestion)
 {
   GtkWidget *dialog = gtk_file_chooser_dialog_new (
       title, window_of (widget),
-      suggestion ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Cancel"),
-      GTK_RESPONSE_CANCEL, _ ("_OK"), GTK_RESPONSE_OK, NULL);
+      use == GPUF_PATH_TO_READ ? GTK_FILE_CHOOSER_ACTION_OPEN : GTK_FILE_CHOOSER_ACTION_SAVE,
+      _ ("_Cancel"), GTK_RESPONSE_CANCEL, _ ("_OK"), GTK_RESPONSE_OK, NULL);
   GtkFileChooser   *chooser = GTK_FILE_CHOOSER (dialog);
   g_autofree gchar *whole =
       g_canonicalize_filename (suggestion ? suggestion : "any", g_get_home_dir ());
@@ -136,7 +136,7 @@ gpuf_ask_path (GtkWidget *widget, const gchar *title, const gchar *suggestion)
   gchar            *path;
 
   gtk_dialog_set_default_response (GTK_DIALOG (dialog), GTK_RESPONSE_OK);
-  gtk_file_chooser_set_do_overwrite_confirmation (chooser, TRUE);
+  gtk_file_chooser_set_do_overwrite_confirmation (chooser, use == GPUF_PATH_TO_REPLACE);
   gtk_file_chooser_set_current_folder (chooser, folder);
   if (suggestion)
     gtk_file_chooser_set_current_name (chooser, name);

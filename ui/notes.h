@@ -16,8 +16,16 @@ gboolean gpuf_confirm (GtkWidget *widget, const gchar *question, const gchar *ve
 /* NULL if the user cancels; never blank. */
 gchar *gpuf_ask_name (GtkWidget *widget, const gchar *title, const gchar *suggestion);
 
-/* A file to write, or without a suggestion one to read. NULL if the user cancels. */
-gchar *gpuf_ask_path (GtkWidget *widget, const gchar *title, const gchar *suggestion);
+typedef enum
+{
+  GPUF_PATH_TO_READ,
+  GPUF_PATH_TO_ADD_TO,
+  GPUF_PATH_TO_REPLACE
+} GpufPathUse;
+
+/* One to read takes no suggestion. NULL if the user cancels. */
+gchar *gpuf_ask_path (GtkWidget *widget, const gchar *title, GpufPathUse use,
+                      const gchar *suggestion);
 
 /* A button that opens the menu under itself. */
 GtkWidget *gpuf_menu_button_new (const gchar *label, GtkWidget *menu);

@@ -109,6 +109,9 @@ choose (GpufPresetBar *bar)
     return;
 
   gpuf_preset_copy_values (&settings, preset ? &preset->settings : &bar->by_hand);
+  if (bar->saved && get_chosen_index (bar) + 1 == (gint) bar->presets->len)
+    gpuf_settings_set (&settings, gpuf_device_param.name, gpuf_settings_get_device (bar->saved));
+
   bar->showing = TRUE;
   gpuf_controls_set_settings (bar->controls, &settings);
   show_choice (bar, get_chosen_index (bar));
@@ -171,27 +174,36 @@ write_or_tell (const GpufPresetBar *bar, const GpufPresetFile *file)
   return error == NULL;
 }
 
-/* Under a name, in place of the old one if that is given. */
-static void
-store (GpufPresetBar *bar, const gchar *name, const gchar *old_name)
+/* A file that is not there yet is an empty one. */
+static GpufPresetFile *
+open_to_add (const GpufPresetBar *bar, const gchar *path)
 {
-  g_autoptr (GpufPresetFile) file = open_or_tell (bar, bar->path);
+  return g_file_test (path, G_FILE_TEST_EXISTS) ? open_or_tell (bar, path)
+                                                : gpuf_preset_file_new (path);
+}
+
+/* NULL unless the name is free, or the user lets its preset go. */
+static GpufPresetFile *
+open_for_name (const GpufPresetBar *bar, const gchar *path, const gchar *name)
+{
+  g_autoptr (GpufPresetFile) file = open_to_add (bar, path);
   g_autofree gchar *question =
       g_strdup_printf (_ ("There is already a preset “%s”. Replace it?"), name);
 
-  if (file && gpuf_presets_find (file->presets, bar->filter, name) &&
-      ! (old_name && gpuf_preset_names_match (name, old_name)))
-    {
-      g_clear_pointer (&file, gpuf_preset_file_free);
-      if (gpuf_confirm (bar->widget, question, _ ("Replace")))
-        file = open_or_tell (bar, bar->path);
-    }
+  if (! file || ! gpuf_presets_find (file->presets, bar->filter, name))
+    return g_steal_pointer (&file);
+
+  return gpuf_confirm (bar->widget, question, _ ("Replace")) ? open_to_add (bar, path) : NULL;
+}
+
+static void
+store (GpufPresetBar *bar, const gchar *path, const gchar *name)
+{
+  g_autoptr (GpufPresetFile) file = open_for_name (bar, path, name);
 
   if (! file)
     return;
 
-  if (old_name)
-    gpuf_preset_file_remove (file, bar->filter, old_name);
   gpuf_preset_file_put (file, name, gpuf_controls_get_settings (bar->controls));
   if (write_or_tell (bar, file))
     fill (bar, name);
@@ -205,17 +217,29 @@ save_preset (GpufPresetBar *bar)
   gpuf_controls_commit (bar->controls);
   name = gpuf_ask_name (bar->widget, _ ("Save Preset"), bar->last_name);
   if (name)
-    store (bar, name, NULL);
+    store (bar, bar->path, name);
 }
 
 static void
 rename_preset (GpufPresetBar *bar)
 {
-  g_autofree gchar *old_name = g_strdup (get_chosen (bar)->name);
-  g_autofree gchar *name     = gpuf_ask_name (bar->widget, _ ("Rename Preset"), old_name);
+  g_autofree gchar *old_name      = g_strdup (get_chosen (bar)->name);
+  g_autofree gchar *name          = gpuf_ask_name (bar->widget, _ ("Rename Preset"), old_name);
+  g_autoptr (GpufPresetFile) file = NULL;
+  const GpufPreset *stored;
 
   if (name)
-    store (bar, name, old_name);
+    file = gpuf_preset_names_match (name, old_name) ? open_to_add (bar, bar->path)
+                                                    : open_for_name (bar, bar->path, name);
+  if (! file)
+    return;
+
+  stored = gpuf_presets_find (file->presets, bar->filter, old_name);
+  gpuf_preset_file_remove (file, bar->filter, old_name);
+  gpuf_preset_file_put (file, name,
+                        stored ? &stored->settings : gpuf_controls_get_settings (bar->controls));
+  if (write_or_tell (bar, file))
+    fill (bar, name);
 }
 
 static void
@@ -238,7 +262,8 @@ delete_preset (GpufPresetBar *bar)
 static void
 import_presets (GpufPresetBar *bar)
 {
-  g_autofree gchar *path          = gpuf_ask_path (bar->widget, _ ("Import Presets"), NULL);
+  g_autofree gchar *path =
+      gpuf_ask_path (bar->widget, _ ("Import Presets"), GPUF_PATH_TO_READ, NULL);
   g_autoptr (GpufPresetFile) from = path ? open_or_tell (bar, path) : NULL;
   g_autoptr (GpufPresetFile) into = from ? open_or_tell (bar, bar->path) : NULL;
   const guint       n_added       = into ? gpuf_presets_merge (into, from) : 0;
@@ -260,18 +285,11 @@ export_preset (GpufPresetBar *bar)
   g_autofree gchar *usual  = g_strconcat (bar->filter->name, "-presets.ini", NULL);
   g_autofree gchar *name =
       chosen ? g_strdup (chosen->name) : gpuf_ask_name (bar->widget, _ ("Export Preset"), NULL);
-  g_autofree gchar *path = name ? gpuf_ask_path (bar->widget, _ ("Export Preset"), usual) : NULL;
-  g_autoptr (GpufPresetFile) file = NULL;
+  g_autofree gchar *path =
+      name ? gpuf_ask_path (bar->widget, _ ("Export Preset"), GPUF_PATH_TO_ADD_TO, usual) : NULL;
 
   if (path)
-    file = g_file_test (path, G_FILE_TEST_EXISTS) ? open_or_tell (bar, path)
-                                                  : gpuf_preset_file_new (path);
-  if (! file)
-    return;
-
-  gpuf_preset_file_put (file, name, gpuf_controls_get_settings (bar->controls));
-  if (write_or_tell (bar, file))
-    fill (bar, name);
+    store (bar, path, name);
 }
 
 static GtkWidget *

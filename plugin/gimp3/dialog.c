@@ -13,6 +13,9 @@
 
 #define KEEP_EDITABLE "keep-editable"
 
+/* For the window to be drawn, before GIMP holds the plug-in up by rendering effects. */
+#define DRAWING_MILLISECONDS 200
+
 static const gchar keep_editable_tip[] =
     N_ ("Add a layer effect that can be changed or removed later, instead of changing the pixels");
 
@@ -22,6 +25,7 @@ typedef struct
   GpufUnderEffect under_effect;
   GtkWidget      *keep_editable; /* NULL where that could never be had */
   GtkWidget      *note;
+  guint           rendering;
 } Editor;
 
 static const GpufSettings *
@@ -30,27 +34,47 @@ get_settings (const Editor *editor)
   return gpuf_controls_get_settings (gpuf_panel_get_controls (editor->dialog.panel));
 }
 
-static void
-follow_keep_editable (Editor *editor)
+static gboolean
+show_subject (gpointer data)
 {
+  Editor            *editor  = data;
   GpufDialog        *dialog  = &editor->dialog;
   const GpufSubject *subject = NULL;
 
-  dialog->adds_effect = editor->keep_editable &&
-                        gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (editor->keep_editable));
-  if (! gpuf_panel_get_previewer (dialog->panel))
-    return;
-
+  editor->rendering = 0;
   if (dialog->adds_effect)
     subject = gpuf_under_effect_get (&editor->under_effect, &dialog->drawable,
                                      get_settings (editor)->filter);
 
   gpuf_panel_set_subject (dialog->panel, subject ? subject : &dialog->drawable.subject);
   gpuf_note_set (editor->note,
-                 ! subject && gpuf_drawable_has_effects (dialog->drawable.drawable)
+                 ! subject && gpuf_drawable_shows_effects (dialog->drawable.drawable)
                      ? _ ("The preview leaves out the layer's effects. Unless you tick “Keep "
                           "editable”, they go on top of this result.")
                      : NULL);
+
+  return G_SOURCE_REMOVE;
+}
+
+static void
+follow_keep_editable (Editor *editor)
+{
+  GpufDialog *dialog = &editor->dialog;
+
+  dialog->adds_effect = editor->keep_editable &&
+                        gtk_toggle_button_get_active (GTK_TOGGLE_BUTTON (editor->keep_editable));
+  g_clear_handle_id (&editor->rendering, g_source_remove);
+  if (! gpuf_panel_get_previewer (dialog->panel))
+    return;
+
+  if (dialog->adds_effect && ! editor->under_effect.is_made &&
+      gpuf_drawable_shows_effects (dialog->drawable.drawable))
+    {
+      gpuf_note_set (editor->note, _ ("GIMP is rendering the layer's effects…"));
+      editor->rendering = g_timeout_add (DRAWING_MILLISECONDS, show_subject, editor);
+    }
+  else
+    show_subject (editor);
 }
 
 static void
@@ -114,7 +138,7 @@ gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,
 
 gboolean
 gpuf_dialog_run (GimpProcedureConfig *config, const GpufTarget *target, GpufSettings *settings,
-                 GStringChunk *paths)
+                 GStringChunk *paths, gboolean *adds_effect)
 {
   const GpufFilter *filter = settings->filter;
   g_autoptr (GError) error = NULL;
@@ -142,6 +166,8 @@ gpuf_dialog_run (GimpProcedureConfig *config, const GpufTarget *target, GpufSett
   while (confirmed && ! dialog->adds_effect &&
          ! gpuf_may_rasterize (target, filter, dialog->window));
 
+  *adds_effect = dialog->adds_effect;
+  g_clear_handle_id (&editor.rendering, g_source_remove);
   gpuf_dialog_close (dialog, settings, paths);
   gpuf_under_effect_clear (&editor.under_effect);
   gpuf_arguments_write (config, settings);

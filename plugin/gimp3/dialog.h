@@ -9,8 +9,8 @@ void gpuf_dialog_add_options (GimpProcedure *procedure);
 
 /* Edits the settings, and the config to match. Returns FALSE if the user cancels. */
 gboolean gpuf_dialog_run (GimpProcedureConfig *config, const GpufTarget *target,
-                          GpufSettings *settings, GStringChunk *paths);
+                          GpufSettings *settings, GStringChunk *paths, gboolean *adds_effect);
 
-/* Whether the user asked for a layer effect, and can have one. */
+/* For a Repeat: whether the user last asked for a layer effect, and can have one. */
 gboolean gpuf_dialog_wants_effect (GimpProcedureConfig *config, const GpufTarget *target,
                                    const GpufSettings *settings);

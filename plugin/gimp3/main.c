@@ -73,16 +73,17 @@ static gboolean
 run_for_user (GimpRunMode run_mode, GimpProcedureConfig *config, const GpufTarget *target,
               GpufSettings *settings, GStringChunk *paths, GError **error)
 {
-  const gboolean has_dialog = run_mode == GIMP_RUN_INTERACTIVE;
+  const gboolean has_dialog  = run_mode == GIMP_RUN_INTERACTIVE;
+  gboolean       adds_effect = FALSE;
 
   if (! gpuf_target_check (target, settings->filter, error))
     return FALSE;
 
   gpuf_guide_recall (target->image, settings, run_mode);
-  if (has_dialog && ! gpuf_dialog_run (config, target, settings, paths))
+  if (has_dialog && ! gpuf_dialog_run (config, target, settings, paths, &adds_effect))
     return cancel (error);
 
-  if (gpuf_dialog_wants_effect (config, target, settings))
+  if (has_dialog ? adds_effect : gpuf_dialog_wants_effect (config, target, settings))
     return gpuf_effect_add (target, settings, error);
 
   /* Without a window there is nobody to ask. */

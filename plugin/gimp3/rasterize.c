@@ -25,11 +25,11 @@ gpuf_may_rasterize (const GpufTarget *target, const GpufFilter *filter, GtkWidge
   if (! parent)
     gpuf_ui_init (GPUF_PLUG_IN_NAME);
 
-  /* Translators: %s is the names of one or more layers. */
-  question =
-      g_strdup_printf (_ ("Rasterize %s? Its text, path or link can then no longer be edited "
-                          "without losing the filter. With “Keep editable” it can."),
-                       names->str);
+  question = g_strdup_printf (
+      /* Translators: %s is the names of one or more layers. */
+      _ ("Rasterize %s? Its text, path or link can then no longer be edited "
+         "without losing the filter. With “Keep editable” it can."),
+      names->str);
 
   return gpuf_confirm (parent, question, _ ("Rasterize"));
 }

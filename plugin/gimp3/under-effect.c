@@ -10,6 +10,18 @@ gpuf_drawable_has_effects (GimpDrawable *drawable)
   return effects && effects[0];
 }
 
+gboolean
+gpuf_drawable_shows_effects (GimpDrawable *drawable)
+{
+  g_autofree GimpDrawableFilter **effects = gimp_drawable_get_filters (drawable);
+
+  for (gsize i = 0; effects && effects[i]; i++)
+    if (gimp_drawable_filter_get_visible (effects[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Between effects, GIMP neither rounds nor clips. */
 static GimpImage *
 new_scratch_image (GimpDrawable *layer)
@@ -37,13 +49,19 @@ new_scratch_image (GimpDrawable *layer)
 static GimpLayer *
 insert_copy (GimpImage *scratch, GimpDrawable *layer)
 {
-  GimpLayer *copy = gimp_layer_new_from_drawable (layer, scratch);
+  GimpLayer *first = gimp_layer_new_from_drawable (layer, scratch);
+  GimpLayer *copy;
 
+  if (! first || ! gimp_image_insert_layer (scratch, first, NULL, 0))
+    return NULL;
+
+  /* GIMP 3.2 has cropped the first one's effects to the other image's selection. */
+  copy = gimp_layer_new_from_drawable (GIMP_DRAWABLE (first), scratch);
+  gimp_image_remove_layer (scratch, first);
   if (! copy || ! gimp_image_insert_layer (scratch, copy, NULL, 0))
     return NULL;
 
   gimp_item_set_lock_content (GIMP_ITEM (copy), FALSE);
-  gimp_item_set_lock_position (GIMP_ITEM (copy), FALSE);
   if (gimp_layer_get_mask (copy))
     gimp_layer_remove_mask (copy, GIMP_MASK_DISCARD);
 
@@ -139,11 +157,13 @@ gpuf_under_effect_get (GpufUnderEffect *self, const GpufDrawableSubject *plain,
 {
   GpufSubject *subject = &self->drawable.subject;
 
-  if (! self->is_made && gpuf_drawable_has_effects (plain->drawable))
+  if (! self->is_made && gpuf_drawable_shows_effects (plain->drawable))
     init_from_effects (self, plain, filter);
-  else if (! self->is_made && plain->subject.selection)
+  else if (! self->is_made && plain->subject.selection &&
+           ! gpuf_drawable_has_effects (plain->drawable))
     {
-      /* The lowest effect is given only the selection's bounding box. */
+      /* The lowest effect, with not even a hidden one under it, is given only the selection's
+       * bounding box. */
       *subject            = plain->subject;
       subject->is_cropped = TRUE;
     }

@@ -13,6 +13,9 @@ typedef struct
 
 gboolean gpuf_drawable_has_effects (GimpDrawable *drawable);
 
+/* Whether any is switched on. */
+gboolean gpuf_drawable_shows_effects (GimpDrawable *drawable);
+
 /* It starts out all zero, and is made once. Returns NULL if GIMP cannot render the effects. */
 const GpufSubject *gpuf_under_effect_get (GpufUnderEffect *self, const GpufDrawableSubject *plain,
                                           const GpufFilter *filter);

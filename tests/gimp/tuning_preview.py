@@ -19,12 +19,14 @@ def need_effects(gimp):
         raise tap.Skip("GIMP 2.10 has no layer effects")
 
 
-def confirm_as_effect(gimp, source, earlier, tolerance, ignored=None, margin=0):
+def confirm_as_effect(gimp, source, earlier, tolerance, ignored=None, margin=0, box=None):
     """The preview must show what OK then gives, over the layer's earlier effects."""
 
-    def add(image, chain):
-        for operation, arguments in chain:
+    def prepare(image):
+        for operation, arguments in earlier:
             effects.append(gimp, operation, gimp.layers(image)[0], arguments)
+        if box:
+            gimp.pdb("gimp-image-select-rectangle", image, 2, *box)
 
     def draw(image):
         """What the canvas shows of the layer, and of a margin around it."""
@@ -35,11 +37,12 @@ def confirm_as_effect(gimp, source, earlier, tolerance, ignored=None, margin=0):
         return gimp.read(image).pixels[y : y + SMALL[1] + 2 * margin, x : x + SMALL[0] + 2 * margin]
 
     twin = gimp.open(source)
-    add(twin, [*earlier, ("gaussian-blur", {})])
+    prepare(twin)
+    effects.append(gimp, "gaussian-blur", gimp.layers(twin)[0], {})
     wanted = draw(twin)
 
     with gimp.shown(source) as image:
-        add(image, earlier)
+        prepare(image)
         images = gimp.pdb("gimp-get-images")
         with opened(gimp, "gaussian-blur", image) as dialog:
             dialog.reset()
@@ -68,16 +71,17 @@ def test_keep_editable_over_other_effects(gimp, kind):
     confirm_as_effect(gimp, xcf.Image([layer], (320, 240)), earlier, 2, margin=15 if kind == "spread" else 0)
 
 
-def test_keep_editable_in_a_selection(gimp):
-    """The effect sees nothing beyond it, so the white beside it does not bleed in."""
+@tap.cases(["lowest", "above-another"])
+def test_keep_editable_in_a_selection(gimp, place):
+    """Only the lowest effect sees nothing beyond it, so that the white does not bleed in."""
     need_effects(gimp)
     pixels = noise(size=SMALL) // 2
     pixels[:, :60] = 255
-    selection = np.full((*SMALL[::-1], 1), 255, np.uint8)
-    selection[:, :60] = 0
-    outline = np.ones(SMALL[::-1], bool)
-    outline[2:-2, 62:-2] = False
-    confirm_as_effect(gimp, xcf.Image([xcf.Layer(pixels)], selection=selection), [], 1, outline)
+    outline = np.zeros(SMALL[::-1], bool)
+    outline[:2, 58:] = outline[-2:, 58:] = outline[:, 58:62] = outline[:, -2:] = True
+    earlier = [] if place == "lowest" else [("gegl:invert-gamma", {})]
+    box = (60, 0, SMALL[0] - 60, SMALL[1])
+    confirm_as_effect(gimp, xcf.Image([xcf.Layer(pixels)]), earlier, 2, outline, box=box)
 
 
 def test_effects_that_are_not_shown_are_mentioned(gimp):
