@@ -110,6 +110,13 @@ set_param (const GpufRequest *request, guint index, const gchar *value, GError *
   return TRUE;
 }
 
+/* A filter's quality is a word, and a file's a number. */
+static gboolean
+is_filters_quality (const GpufSettings *step, const gchar *value)
+{
+  return find_param (step, "--quality") >= 0 && g_ascii_isalpha (value[0]);
+}
+
 static gboolean
 set_option (GpufRequest *request, const gchar *option, const gchar *value, GError **error)
 {
@@ -148,7 +155,7 @@ set_option (GpufRequest *request, const gchar *option, const gchar *value, GErro
                             value);
       request->format = value + (value[0] == '.');
     }
-  else if (g_str_equal (option, "--quality"))
+  else if (g_str_equal (option, "--quality") && ! is_filters_quality (step, value))
     {
       if (! parse_option_value (&quality_param, value, &number, error))
         return FALSE;

@@ -3,6 +3,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "plugin/courier.h"
+#include "plugin/delegate.h"
 #include "plugin/guide.h"
 #include "plugin/merge.h"
 
@@ -305,6 +306,9 @@ filter_parts (GArray *parts, const GpufSettings *settings, GError **error)
       if (! filter_into_shadow (&g_array_index (parts, Part, i), settings, &report, error))
         return FALSE;
 
+      if (report.used_gpu || report.gpu_failed)
+        gpuf_delegate_note_gpu (report.used_gpu);
+
       if (report.gpu_failed && ! gpu_failure)
         gpu_failure = g_strdup_printf (_ ("The filter ran on the CPU instead of the GPU. %s"),
                                        report.why_not_gpu);
@@ -359,6 +363,23 @@ merge_parts (GpufImage image, const GArray *parts, GError **error)
   return merged;
 }
 
+static GpufDelegation
+delegate_parts (GpufImage image, const GArray *parts, const GpufSettings *settings, GError **error)
+{
+  g_autofree GpufDrawable *drawables = g_new (GpufDrawable, parts->len);
+  GpufDelegation           outcome;
+
+  for (guint i = 0; i < parts->len; i++)
+    drawables[i] = g_array_index (parts, Part, i).drawable;
+
+  log_stage ("checked");
+  outcome = gpuf_delegate (&(GpufTarget){ image, drawables, parts->len }, settings, error);
+  if (outcome == GPUF_DELEGATION_DONE)
+    log_stage ("delegated");
+
+  return outcome;
+}
+
 void
 gpuf_init_gegl (GimpRunMode run_mode)
 {
@@ -377,7 +398,8 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
 {
   const GpufFilter *filter = settings->filter;
   g_autoptr (GArray) parts = NULL;
-  gboolean filtered;
+  GpufDelegation delegation;
+  gboolean       filtered;
 
   if (! gpuf_settings_validate (settings, error) || ! gpuf_target_check (target, filter, error) ||
       ! gpuf_guide_check (settings, error))
@@ -389,6 +411,10 @@ gpuf_apply (const GpufTarget *target, const GpufSettings *settings, GError **err
 
   if (parts->len == 0)
     return TRUE;
+
+  delegation = delegate_parts (target->image, parts, settings, error);
+  if (delegation != GPUF_DELEGATION_DECLINED)
+    return delegation == GPUF_DELEGATION_DONE;
 
   limit_tile_cache ();
 

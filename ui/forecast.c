@@ -8,6 +8,10 @@
 
 #define WORTH_MENTIONING 3.0 /* seconds */
 
+/* Seconds, and how many times as quick the other way must be. */
+#define WORTH_HASTENING 1.5
+#define LEAST_GAIN      2.0
+
 /* The engine reckons with the best case. Real runs mostly take from once to twice as long. */
 #define SLACK 1.4
 
@@ -62,4 +66,22 @@ gpuf_describe_forecast (const GpufSubject *subject, const GpufSettings *settings
     return g_strdup_printf (_ ("This will take about %.0f minutes."), round_off (seconds / 60.0));
 
   return g_strdup_printf (_ ("This will take about %.0f hours."), round_off (seconds / 3600.0));
+}
+
+gboolean
+gpuf_find_faster_settings (const GpufSubject *subject, const GpufSettings *settings,
+                           GpufSettings *faster)
+{
+  const gint index = gpuf_filter_find_param (settings->filter, "quality");
+  gdouble    seconds;
+
+  if (index < 0)
+    return FALSE;
+
+  *faster = *settings;
+  faster->values[index].number =
+      gpuf_param_find_choice (gpuf_filter_get_param (settings->filter, (guint) index), "fast");
+  seconds = foresee_seconds (subject, settings);
+
+  return seconds >= WORTH_HASTENING && seconds >= LEAST_GAIN * foresee_seconds (subject, faster);
 }

@@ -27,6 +27,7 @@ struct GpufPanel
   GpufPreviewer     *previewer;
   const GpufSubject *subject;
   GtkWidget         *forecast;
+  GtkWidget         *hasten;
   guint              forecasting;
   GHookFunc          changed;
   gpointer           data;
@@ -48,6 +49,7 @@ show_forecast (gpointer data)
   GpufPanel          *panel    = data;
   const GpufSettings *settings = gpuf_controls_get_settings (panel->controls);
   g_autofree gchar   *text     = NULL;
+  GpufSettings        faster;
 
   /* The preview is finding out whether there is one. */
   if (gpuf_preview_awaits_gpu (settings))
@@ -55,9 +57,33 @@ show_forecast (gpointer data)
 
   text = gpuf_describe_forecast (panel->subject, settings);
   gpuf_note_set (panel->forecast, text);
+  gtk_widget_set_visible (panel->hasten,
+                          gpuf_find_faster_settings (panel->subject, settings, &faster));
   panel->forecasting = 0;
 
   return G_SOURCE_REMOVE;
+}
+
+static void
+hasten (GpufPanel *panel)
+{
+  GpufSettings faster;
+
+  gpuf_controls_commit (panel->controls);
+  if (gpuf_find_faster_settings (panel->subject, gpuf_controls_get_settings (panel->controls),
+                                 &faster))
+    gpuf_controls_set_settings (panel->controls, &faster);
+}
+
+static void
+add_hasten_button (GpufPanel *panel)
+{
+  panel->hasten = gtk_button_new_with_label (_ ("Switch to Fast Quality"));
+  gimp_help_set_help_data (
+      panel->hasten, _ ("It looks nearly the same, and takes far less time at this size"), NULL);
+  g_signal_connect_swapped (panel->hasten, "clicked", G_CALLBACK (hasten), panel);
+  gtk_widget_set_no_show_all (panel->hasten, TRUE);
+  gpuf_panel_add_option (panel, panel->hasten);
 }
 
 static void
@@ -175,6 +201,7 @@ gpuf_panel_new (GtkDialog *dialog, const GpufSettings *settings, const GpufSetti
   gtk_box_pack_start (GTK_BOX (panel->column), gpuf_preset_bar_get_widget (panel->presets), FALSE,
                       FALSE, 0);
   gtk_box_pack_start (GTK_BOX (panel->column), gpuf_rule_new (), FALSE, FALSE, 0);
+  add_hasten_button (panel);
   gpuf_panel_add_option (panel, panel->forecast);
   gtk_box_pack_start (GTK_BOX (panel->column), gpuf_controls_get_widget (panel->controls), FALSE,
                       FALSE, 0);

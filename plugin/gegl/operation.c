@@ -15,6 +15,7 @@ typedef struct
   GpufSettings            settings;
   gboolean                spreads;        /* past the input's edges */
   gboolean                has_complained; /* about these settings */
+  GpufTally               tally;
 } Operation;
 
 typedef struct
@@ -177,12 +178,22 @@ process (GeglOperation *operation, GeglBuffer *input, GeglBuffer *output, const 
     .rect     = *rect,
   };
   g_autoptr (GError) error = NULL;
+  Operation *self          = (Operation *) operation;
+  GpufTally  tally;
 
-  if (! gpuf_render (&chunk, &error))
+  G_LOCK (operations);
+  tally = self->tally;
+  G_UNLOCK (operations);
+
+  if (! gpuf_render (&chunk, &tally, &error))
     {
       gegl_buffer_copy (input, rect, GEGL_ABYSS_NONE, output, rect);
-      complain_once ((Operation *) operation, error);
+      complain_once (self, error);
     }
+
+  G_LOCK (operations);
+  self->tally = tally;
+  G_UNLOCK (operations);
 
   return TRUE;
 }

@@ -2,8 +2,12 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "gpu/include/gpuf-preview.h"
 #include "plugin/buffer-io.h"
 #include "plugin/gegl/regions.h"
+
+/* Whoever filters a whole layer once mostly goes on to do so many more times. */
+#define LIKELY_REPEATS 9
 
 const Babl *
 gpuf_render_format (const Babl *input)
@@ -99,8 +103,36 @@ run_somewhere (GpufJob *job, GpufReport *report, GError **error)
   return TRUE;
 }
 
+/* It starts in the background, so the next layer finds it ready and this one does not wait. */
+static void
+start_gpu_for_such_layers (const GpufJob *job)
+{
+  GpufJob whole = *job;
+
+  whole.region    = (GpufRect){ 0 };
+  whole.n_to_come = LIKELY_REPEATS;
+  if (gpuf_preview_awaits_gpu (&job->settings))
+    gpuf_job_foresee (&whole);
+}
+
+/* Prints the line that a procedure would, once the chunks add up to the layer. */
+static void
+add_to_tally (GpufTally *tally, const GpufJob *job, const GpufReport *report)
+{
+  gchar seconds[G_ASCII_DTOSTR_BUF_SIZE];
+
+  tally->pixels += (gint64) job->region.width * job->region.height;
+  tally->seconds += report->seconds;
+  if (tally->pixels < (gint64) job->width * job->height)
+    return;
+
+  g_debug ("%s ran on %s in %s s", job->settings.filter->name, report->device,
+           g_ascii_formatd (seconds, sizeof seconds, "%.3f", tally->seconds));
+  *tally = (GpufTally){ 0 };
+}
+
 gboolean
-gpuf_render (const GpufChunk *chunk, GError **error)
+gpuf_render (const GpufChunk *chunk, GpufTally *tally, GError **error)
 {
   GpufBufferIo io = {
     .input   = chunk->input,
@@ -136,6 +168,9 @@ gpuf_render (const GpufChunk *chunk, GError **error)
   job.region = (GpufRect){ rect.x - io.layer.x, rect.y - io.layer.y, rect.width, rect.height };
   gpuf_buffer_io_connect (&io, &job);
 
+  if (tally->pixels == 0)
+    start_gpu_for_such_layers (&job);
+
   if (! run_somewhere (&job, &report, error))
     return FALSE;
 
@@ -143,6 +178,7 @@ gpuf_render (const GpufChunk *chunk, GError **error)
            job.settings.filter->name, rect.width, rect.height, rect.x, rect.y, report.device,
            (gint) (report.seconds * G_USEC_PER_SEC), (gint) io.reading_time,
            (gint) io.writing_time);
+  add_to_tally (tally, &job, &report);
 
   return TRUE;
 }

@@ -36,53 +36,60 @@ add_choice_as_string (GimpProcedure *procedure, const GpufParam *param)
                                       default_nick (param), G_PARAM_READWRITE);
 }
 
+static void
+add_argument (GimpProcedure *procedure, const GpufParam *param, gboolean strict)
+{
+  const gchar *label   = _ (param->label);
+  const gchar *tooltip = _ (param->tooltip);
+
+  switch (param->type)
+    {
+    case GPUF_PARAM_INT:
+      gimp_procedure_add_int_argument (procedure, param->name, label, tooltip,
+                                       (gint) param->minimum, (gint) param->maximum,
+                                       (gint) param->default_value, G_PARAM_READWRITE);
+      break;
+
+    case GPUF_PARAM_DOUBLE:
+      gimp_procedure_add_double_argument (procedure, param->name, label, tooltip, param->minimum,
+                                          param->maximum, param->default_value, G_PARAM_READWRITE);
+      break;
+
+    case GPUF_PARAM_BOOLEAN:
+      gimp_procedure_add_boolean_argument (procedure, param->name, label, tooltip,
+                                           param->default_value != 0.0, G_PARAM_READWRITE);
+      break;
+
+    case GPUF_PARAM_CHOICE:
+      (strict ? add_choice : add_choice_as_string) (procedure, param);
+      break;
+
+    case GPUF_PARAM_FILE:
+      gimp_procedure_add_file_argument (procedure, param->name, label, tooltip,
+                                        strict ? GIMP_FILE_CHOOSER_ACTION_SAVE
+                                               : GIMP_FILE_CHOOSER_ACTION_ANY,
+                                        TRUE, NULL, G_PARAM_READWRITE);
+      break;
+
+    case GPUF_PARAM_GUIDE:
+      gimp_procedure_add_drawable_argument (procedure, param->name, label, tooltip, TRUE,
+                                            G_PARAM_READWRITE);
+      break;
+    }
+}
+
+/* A filter's own late parameters are newer than the common ones, so they go last. */
 void
 gpuf_arguments_add (GimpProcedure *procedure, const GpufFilter *filter, GpufArgumentsKind kind)
 {
-  const gboolean strict = kind == GPUF_ARGUMENTS_STRICT;
+  for (gint last = FALSE; last <= TRUE; last++)
+    for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
+      {
+        const GpufParam *param = gpuf_filter_get_param (filter, i);
 
-  for (guint i = 0; i < gpuf_filter_get_n_params (filter); i++)
-    {
-      const GpufParam *param   = gpuf_filter_get_param (filter, i);
-      const gchar     *label   = _ (param->label);
-      const gchar     *tooltip = _ (param->tooltip);
-
-      switch (param->type)
-        {
-        case GPUF_PARAM_INT:
-          gimp_procedure_add_int_argument (procedure, param->name, label, tooltip,
-                                           (gint) param->minimum, (gint) param->maximum,
-                                           (gint) param->default_value, G_PARAM_READWRITE);
-          break;
-
-        case GPUF_PARAM_DOUBLE:
-          gimp_procedure_add_double_argument (procedure, param->name, label, tooltip,
-                                              param->minimum, param->maximum, param->default_value,
-                                              G_PARAM_READWRITE);
-          break;
-
-        case GPUF_PARAM_BOOLEAN:
-          gimp_procedure_add_boolean_argument (procedure, param->name, label, tooltip,
-                                               param->default_value != 0.0, G_PARAM_READWRITE);
-          break;
-
-        case GPUF_PARAM_CHOICE:
-          (strict ? add_choice : add_choice_as_string) (procedure, param);
-          break;
-
-        case GPUF_PARAM_FILE:
-          gimp_procedure_add_file_argument (procedure, param->name, label, tooltip,
-                                            strict ? GIMP_FILE_CHOOSER_ACTION_SAVE
-                                                   : GIMP_FILE_CHOOSER_ACTION_ANY,
-                                            TRUE, NULL, G_PARAM_READWRITE);
-          break;
-
-        case GPUF_PARAM_GUIDE:
-          gimp_procedure_add_drawable_argument (procedure, param->name, label, tooltip, TRUE,
-                                                G_PARAM_READWRITE);
-          break;
-        }
-    }
+        if ((param->is_late && i < filter->n_own_params) == last)
+          add_argument (procedure, param, kind == GPUF_ARGUMENTS_STRICT);
+      }
 }
 
 static gboolean

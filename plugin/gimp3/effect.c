@@ -65,7 +65,8 @@ gpuf_effect_check_settings (const GpufSettings *settings, GError **error)
   return FALSE;
 }
 
-static void
+/* Returns FALSE if GIMP has loaded a module from before one of the arguments. */
+static gboolean
 configure (GimpDrawableFilter *effect, const GpufSettings *settings)
 {
   GimpDrawableFilterConfig *config = gimp_drawable_filter_get_config (effect);
@@ -78,6 +79,9 @@ configure (GimpDrawableFilter *effect, const GpufSettings *settings)
       if (! gpuf_param_is_property (param))
         continue;
 
+      if (! g_object_class_find_property (G_OBJECT_GET_CLASS (config), param->name))
+        return FALSE;
+
       if (param->type == GPUF_PARAM_DOUBLE)
         g_object_set (config, param->name, number, NULL);
       else if (param->type == GPUF_PARAM_CHOICE)
@@ -85,10 +89,12 @@ configure (GimpDrawableFilter *effect, const GpufSettings *settings)
       else
         g_object_set (config, param->name, (gint) number, NULL);
     }
+
+  return TRUE;
 }
 
-static gboolean
-add_to_layer (GimpDrawable *layer, const GpufSettings *settings, GError **error)
+GimpDrawableFilter *
+gpuf_effect_new (GimpDrawable *layer, const GpufSettings *settings, GError **error)
 {
   g_autofree gchar   *operation = gpuf_operation_name (settings->filter);
   GimpDrawableFilter *effect =
@@ -96,12 +102,27 @@ add_to_layer (GimpDrawable *layer, const GpufSettings *settings, GError **error)
 
   /* GIMP has not loaded a module that was installed after its start. */
   if (! gpuf_check_last_call (error))
-    return FALSE;
+    return NULL;
 
-  configure (effect, settings);
-  gimp_drawable_append_filter (layer, effect);
+  if (configure (effect, settings))
+    return effect;
 
-  return gpuf_check_last_call (error);
+  gimp_drawable_filter_delete (effect);
+  g_set_error_literal (error, GPUF_ERROR, GPUF_ERROR_INVALID,
+                       _ ("The GEGL module of GPU Filters is not installed. "
+                          "Install it, and restart GIMP."));
+  return NULL;
+}
+
+static gboolean
+add_to_layer (GimpDrawable *layer, const GpufSettings *settings, GError **error)
+{
+  GimpDrawableFilter *effect = gpuf_effect_new (layer, settings, error);
+
+  if (effect)
+    gimp_drawable_append_filter (layer, effect);
+
+  return effect && gpuf_check_last_call (error);
 }
 
 gboolean

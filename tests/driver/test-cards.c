@@ -273,6 +273,39 @@ test_auto_knows_the_rate (gconstpointer data)
   g_assert_cmpfloat_with_epsilon (cores / card->multiprocessors, 6.4, 0.3);
 }
 
+static gboolean
+auto_takes_gpu (const gchar *filter, gint width, gint height, guint n_to_come)
+{
+  GpufJob job = {
+    .format = { GPUF_TYPE_U8, 3 }, .width = width, .height = height, .n_to_come = n_to_come
+  };
+
+  gpuf_settings_init (&job.settings, gpuf_filter_find (filter));
+  return gpuf_job_foresee (&job).uses_gpu;
+}
+
+/* Beside one core, a GTX 1650 is worth its bus for all but the lightest work. */
+static void
+test_auto_on_a_laptop (void)
+{
+  if (! in_subprocess ())
+    return;
+
+  g_setenv ("GPU_FILTERS_THREADS", "1", TRUE);
+  stand_in_get ()->cards[0] = gtx_1650;
+
+  /* Starting it would take longer than these do. */
+  g_assert_false (auto_takes_gpu ("box-blur", 6000, 4000, 0));
+  g_assert_false (auto_takes_gpu ("bilateral", 640, 480, 0));
+  g_assert_cmpuint (stand_in_get ()->n_calls, ==, 0);
+
+  g_assert_nonnull (gpuf_gpu_start (NULL));
+  for (const GpufFilter *const *filter = gpuf_filters; *filter; filter++)
+    g_assert_cmpint (auto_takes_gpu ((*filter)->name, 6000, 4000, 0), !=, (*filter)->writes_files);
+
+  g_assert_false (auto_takes_gpu ("box-blur", 64, 64, 1000));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -286,6 +319,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/driver/cards/refusing", "cuDevicePrimaryCtxRetain",
                         test_strong_card_that_fails_is_passed_over);
   g_test_add_func ("/driver/cards/not-woken", test_card_without_code_is_not_woken);
+  g_test_add_func ("/driver/cards/auto-on-a-laptop", test_auto_on_a_laptop);
   g_test_add_data_func ("/driver/cards/rate/weak", &gt_1030, test_auto_knows_the_rate);
   g_test_add_data_func ("/driver/cards/rate/strong", &h100, test_auto_knows_the_rate);
 

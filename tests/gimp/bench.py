@@ -29,6 +29,7 @@ PERIOD = (800, 1200)
 MARGIN = 16
 
 STRIP = 64
+LOOP_LAYERS = 20
 
 SETTINGS: dict[str, Arguments] = {
     "bilateral": {"radius": 7, "window": "square"},
@@ -59,7 +60,7 @@ def expect(name: str, photo: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Case:
-    kind: str  # operation, procedure, rival or baseline
+    kind: str  # operation, procedure, loop, rival or baseline
     name: str
     device: str = "cpu"
     depth: str = "u8"
@@ -116,6 +117,8 @@ class Bench:
     def run_once(self, gimp: Gimp, case: Case, original: int, check: bool) -> tuple[float, str]:
         image = gimp.pdb("gimp-image-duplicate", original)
         [layer] = gimp.layers(image)
+        for _ in range(LOOP_LAYERS - 1 if case.kind == "loop" else 0):
+            gimp.pdb("gimp-image-insert-layer", image, gimp.pdb("gimp-layer-copy", layer), -1, 0)
         gimp.new_output()
 
         start = time.monotonic()
@@ -123,6 +126,10 @@ class Bench:
             effects.merge(gimp, case.name, layer, SETTINGS[case.name])
         elif case.kind == "procedure":
             gimp.call(case.name, image, [layer], {**SETTINGS[case.name], "device": case.device})
+        elif case.kind == "loop":
+            call = gimp.call_text(case.name, image, [0], {**SETTINGS[case.name], "device": "auto"})
+            each = f"(lambda (layer) {call.replace('(vector 0)', '(vector layer)')})"
+            gimp.eval(f"(for-each {each} (vector->list (car (gimp-image-get-layers {image}))))")
         elif case.kind == "rival":
             effects.merge(gimp, RIVALS[case.name][0], layer, RIVALS[case.name][1])
         else:
@@ -151,7 +158,7 @@ class Bench:
             results = [self.run_once(gimp, case, original, check=case.kind != "rival")]
             first = results[0][0]
             if first < 2:
-                runs = self.runs if first < 0.5 and case.kind == "operation" else min(self.runs, 3)
+                runs = self.runs if first < 0.5 else min(self.runs, 3)
                 results = [self.run_once(gimp, case, original, check=False) for _ in range(runs)]
 
             seconds, breakdown = sorted(results)[len(results) // 2]
@@ -194,6 +201,7 @@ def list_targets() -> list[tuple[Case, Case, str, float]]:
     targets.append(
         (Case("procedure", "bilateral", "gpu"), Case("baseline", "round-trip"), "<=", 1.3)
     )
+    targets.append((Case("baseline", "round-trip"), Case("procedure", "bilateral", "auto"), ">=", 2.2))
     targets.append((Case("rival", "bilateral"), Case("operation", "bilateral"), ">=", 10))
     for depth, (_, size) in DEPTHS.items():
         for kind, name in [*(("operation", name) for name in SETTINGS), ("procedure", "bilateral")]:
@@ -233,24 +241,24 @@ def list_sessions(everything: bool) -> list[tuple[dict[str, str], list[Case]]]:
     baseline = Case("baseline", "round-trip")
     on_cpu = [*operations("cpu"), Case("procedure", "bilateral", "cpu")]
     rivals = [Case("rival", name) for name in RIVALS]
+    auto = [Case(kind, "bilateral", "auto") for kind in ("procedure", "loop", "operation")]
     no_gpu = {"GPU_FILTERS_DRIVER": "no-such-driver"}
     if "gpu" not in tap.DEVICES:
-        return [(no_gpu, [*on_cpu, baseline, *rivals])]
+        return [(no_gpu, [*on_cpu, *auto[:2], baseline, *rivals])]
 
     # The procedures go first: CUDA starts sooner while another process holds the card.
     cold = [Case("procedure", "bilateral", "gpu", depth) for depth in ["u8", *DEPTHS]]
-    auto = [Case(kind, "bilateral", "auto") for kind in ("procedure", "operation")]
     return [
+        ({}, auto),
         ({"GPU_FILTERS_DEVICE": "gpu"}, [baseline, *cold, *operations("gpu"), *rivals]),
         (no_gpu, on_cpu if everything else on_cpu[:1]),
-        ({}, auto if everything else []),
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--match", default="", help="a regular expression that picks cases")
-    parser.add_argument("--all", action="store_true", help="adds more cases on the CPU, and auto")
+    parser.add_argument("--all", action="store_true", help="adds more cases on the CPU")
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--periods", type=int, default=5, help="a side's length; 5 makes 24 MP")
     parser.add_argument("--tsv", type=Path, help="a file for the table of targets")

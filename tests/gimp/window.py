@@ -135,6 +135,18 @@ def test_one_undo_restores_every_layer(gimp):
         assert_same_image(gimp.read(image), filtered)
 
 
+def test_one_undo_after_gimp_ran_the_operation(gimp):
+    if not gimp.is_3:
+        raise tap.Skip("GIMP 2.10 cannot")
+
+    source = xcf.Image([xcf.Layer(noise(size=(1000, 520), seed=i), f"{i}") for i in range(2)])
+    with gimp.shown(source) as image:
+        gimp.call("sobel", image, gimp.layers(image), {})
+        assert "trip: delegated" in gimp.new_output()
+        gimp.pdb("gimp-displays-flush")
+        gimp.undo_once(image, source)
+
+
 def test_operation_on_canvas(gimp):
     """From GIMP 3's search, or 2.10's GEGL Operation tool, whose list has one of GEGL's first."""
     source = noise()

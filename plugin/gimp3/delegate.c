@@ -1,0 +1,156 @@
+#include "plugin/delegate.h"
+
+#include "common/guide-id.h"
+#include "common/operation-name.h"
+#include "gpu/include/gpuf-preview.h"
+#include "plugin/buffer-io.h"
+#include "plugin/gimp3/effect.h"
+#include "plugin/gimp3/under-effect.h"
+#include "plugin/memory.h"
+#include "plugin/merge.h"
+
+/* Fewer cross the pipe in the time that setting the operation up takes. */
+#define FEWEST_PIXELS 500000
+
+/* GIMP shows no progress and takes no Cancel while it runs an operation for a plug-in. */
+#define LONGEST_SECONDS 1.0
+
+/* What a laptop's card is worth. Asking the real one would start CUDA here. */
+#define CORES_IN_A_GPU 100.0
+
+#define GPU_WORKS "gpu-works"
+
+void
+gpuf_delegate_note_gpu (gboolean works)
+{
+  gpuf_remember (GPUF_ANY_IMAGE, GPU_WORKS, &works, sizeof works);
+}
+
+/* An operation always falls back to the CPU, and cannot be kept from the GPU. */
+static gboolean
+leaves_device_open (const GpufSettings *settings)
+{
+  const gchar *meaning = g_getenv ("GPU_FILTERS_DEVICE");
+
+  return gpuf_settings_get_device (settings) == GPUF_DEVICE_AUTO &&
+         (! meaning || ! *meaning || g_str_equal (meaning, "auto") || g_str_equal (meaning, "cpu"));
+}
+
+static gboolean
+counts_on_gpu (const GpufSettings *settings)
+{
+  gboolean works = FALSE;
+
+  if (g_strcmp0 (g_getenv ("GPU_FILTERS_DEVICE"), "cpu") == 0)
+    return FALSE;
+
+  /* A dialog's preview has found out. */
+  if (! gpuf_preview_awaits_gpu (settings))
+    return gpuf_gpu_start (NULL) != NULL;
+
+  gpuf_recall (GPUF_ANY_IMAGE, GPU_WORKS, &works, sizeof works);
+  return works;
+}
+
+/* GIMP hands an operation other pixels, or merges them in another way, for all the rest. */
+static gboolean
+is_plain_layer (GimpDrawable *drawable)
+{
+  const Babl *format = gimp_drawable_get_format (drawable);
+
+  /* An operation takes one channel of linear light for a mask. */
+  const gboolean looks_like_mask = babl_format_get_n_components (format) == 1 &&
+                                   gpuf_format_get_curve (format) == GPUF_CURVE_LINEAR;
+
+  return gimp_item_is_layer (GIMP_ITEM (drawable)) && ! looks_like_mask &&
+         ! gpuf_drawable_is_unrasterized (drawable) && ! gpuf_drawable_has_effects (drawable) &&
+         gpuf_drawable_get_locked_samples (drawable) == 0;
+}
+
+static gdouble
+foresee_on_cpu (GimpDrawable *layer, const GpufSettings *settings)
+{
+  GpufBufferIo io = {
+    .layer   = { 0, 0, gimp_drawable_get_width (layer), gimp_drawable_get_height (layer) },
+    .working = gpuf_working_format (gimp_drawable_get_format (layer),
+                                    gpuf_settings_get_encoding (settings)),
+  };
+  GpufJob job = { .settings = *settings };
+
+  gpuf_buffer_io_connect (&io, &job);
+  gpuf_settings_set (&job.settings, gpuf_device_param.name, GPUF_DEVICE_CPU);
+
+  return gpuf_job_foresee (&job).seconds;
+}
+
+static gboolean
+suits (const GpufTarget *target, const GpufSettings *settings)
+{
+  gdouble pixels = 0.0, seconds = 0.0;
+
+  if (! gpuf_filter_has_operation (settings->filter) || gpuf_settings_use_guide (settings) ||
+      ! leaves_device_open (settings))
+    return FALSE;
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    pixels += (gdouble) gimp_drawable_get_width (target->drawables[i]) *
+              gimp_drawable_get_height (target->drawables[i]);
+
+  if (pixels < FEWEST_PIXELS * (gdouble) target->n_drawables ||
+      ! gimp_selection_is_empty (target->image) || gimp_image_get_floating_sel (target->image))
+    return FALSE;
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    {
+      if (! is_plain_layer (target->drawables[i]))
+        return FALSE;
+
+      seconds += foresee_on_cpu (target->drawables[i], settings);
+    }
+
+  return seconds <= LONGEST_SECONDS ||
+         (seconds * gpuf_get_n_threads () / CORES_IN_A_GPU <= LONGEST_SECONDS &&
+          counts_on_gpu (settings));
+}
+
+static void
+discard (GPtrArray *effects, guint first)
+{
+  for (guint i = first; i < effects->len; i++)
+    gimp_drawable_filter_delete (g_ptr_array_index (effects, i));
+}
+
+GpufDelegation
+gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **error)
+{
+  g_autoptr (GPtrArray) effects = g_ptr_array_new ();
+  gboolean merged               = TRUE;
+  guint    n_tried              = 0;
+
+  if (! suits (target, settings))
+    return GPUF_DELEGATION_DECLINED;
+
+  for (gsize i = 0; i < target->n_drawables; i++)
+    {
+      GimpDrawableFilter *effect = gpuf_effect_new (target->drawables[i], settings, NULL);
+
+      if (! effect)
+        {
+          discard (effects, 0);
+          return GPUF_DELEGATION_DECLINED;
+        }
+
+      g_ptr_array_add (effects, effect);
+    }
+
+  gimp_image_undo_group_start (target->image);
+  for (; merged && n_tried < effects->len; n_tried++)
+    {
+      gimp_drawable_merge_filter (target->drawables[n_tried], g_ptr_array_index (effects, n_tried));
+      merged = gpuf_check_last_call (error);
+    }
+  gimp_image_undo_group_end (target->image);
+  discard (effects, n_tried);
+
+  return merged ? GPUF_DELEGATION_DONE : GPUF_DELEGATION_FAILED;
+}
