@@ -40,6 +40,7 @@ def describe(argument):
 def test_tables(_gimp):
     for name, arguments in FILTERS.items():
         section = MANUAL.split(f"### {name}\n")[1].split("\n#")[0]
-        listed = re.findall(r"^\| `([\w-]+)` \| (.*?) \| (.*?) \|", section, re.MULTILINE)
+        unlabelled = re.sub(" “.*?”", "", section)
+        listed = re.findall(r"^\| `([\w-]+)` \| .+? \| (.*?) \| (.*?) \|", unlabelled, re.MULTILINE)
         own = [(key, *describe(value)) for key, value in arguments.items() if key not in COMMON]
         assert listed == own, name
