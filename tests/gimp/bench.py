@@ -201,7 +201,9 @@ def list_targets() -> list[tuple[Case, Case, str, float]]:
     targets.append(
         (Case("procedure", "bilateral", "gpu"), Case("baseline", "round-trip"), "<=", 1.3)
     )
-    targets.append((Case("baseline", "round-trip"), Case("procedure", "bilateral", "auto"), ">=", 2.2))
+    targets.append(
+        (Case("baseline", "round-trip"), Case("procedure", "bilateral", "auto"), ">=", 2.2)
+    )
     targets.append((Case("rival", "bilateral"), Case("operation", "bilateral"), ">=", 10))
     for depth, (_, size) in DEPTHS.items():
         for kind, name in [*(("operation", name) for name in SETTINGS), ("procedure", "bilateral")]:

@@ -57,7 +57,9 @@ def test_same_pixels(gimp, dtype, channels, curve):
     sent, _ = run(gimp, "median", source, {**arguments, "device": "cpu"})
     result, was_delegated = run(gimp, "median", source, arguments)
     assert was_delegated
-    (assert_same_but_for_babl if curve == "linear" else assert_same_bits)(result.pixels, sent.pixels)
+    (assert_same_but_for_babl if curve == "linear" else assert_same_bits)(
+        result.pixels, sent.pixels
+    )
 
 
 def test_several_layers_and_an_estimate(gimp):

@@ -215,7 +215,9 @@ def test_copies_give_the_dialogs_pixels(gimp, kind):
 
 def test_copy_with_a_guide(gimp):
     source, depth = noise(size=SMALL), noise(channels=1, size=SMALL, seed=3)
-    with gimp.shown(xcf.Image([xcf.Layer(source), xcf.Layer(depth.repeat(3, 2), "depth")])) as image:
+    with gimp.shown(
+        xcf.Image([xcf.Layer(source), xcf.Layer(depth.repeat(3, 2), "depth")])
+    ) as image:
         guide = gimp.layers(image)[1]
         with opened(gimp, "guided", image) as dialog:
             dialog.reset()

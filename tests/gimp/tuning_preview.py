@@ -68,7 +68,9 @@ def test_keep_editable_over_other_effects(gimp, kind):
     need_effects(gimp)
     channels, earlier = EARLIER[kind]
     layer = xcf.Layer(noise(channels=channels, size=SMALL), offset=(40, 40))
-    confirm_as_effect(gimp, xcf.Image([layer], (320, 240)), earlier, 2, margin=15 if kind == "spread" else 0)
+    confirm_as_effect(
+        gimp, xcf.Image([layer], (320, 240)), earlier, 2, margin=15 if kind == "spread" else 0
+    )
 
 
 @tap.cases(["lowest", "above-another"])
@@ -101,7 +103,9 @@ def test_place_zoom_and_split_are_kept(gimp):
             dialog.enter("a", "0")
             x, y = dialog.wait_for_picture(spot)
             dialog.point_at(x, y)
-            gimp.xdotool("mousedown", "1", "mousemove_relative", "--", "-190", "-150", "mouseup", "1")
+            gimp.xdotool(
+                "mousedown", "1", "mousemove_relative", "--", "-190", "-150", "mouseup", "1"
+            )
             dialog.settle()
             place = (x - 190, y - 150)
             wait_for(lambda: dialog.find_picture(spot) == place, "the pan")
