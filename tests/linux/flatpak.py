@@ -144,7 +144,7 @@ def check_operations_are_german(user):
         [layer] = gimp.layers(gimp.open(PIXELS))
         effect = gimp.pdb("gimp-drawable-filter-new", layer, "gpu-filters:sobel", "")
         name = gimp.pdb("gimp-drawable-filter-get-name", effect)
-        assert name == "Sobel-Kanten", name
+        assert name == "Ebeneneffekt: Sobel-Kanten", name
 
 
 def test_translations(user):
