@@ -87,6 +87,12 @@ __funnelshift_r (uint32_t low, uint32_t high, uint32_t shift)
 }
 
 inline uint32_t
+__funnelshift_l (uint32_t low, uint32_t high, uint32_t shift)
+{
+  return (uint32_t) ((low | (uint64_t) high << 32) << shift % 32 >> 32);
+}
+
+inline uint32_t
 __vabsdiffu4 (uint32_t a, uint32_t b)
 {
   uint32_t result = 0;
@@ -150,6 +156,15 @@ __shfl_up_sync (uint32_t mask, Value value, int step)
 
 template <class Value>
 Value
+__shfl_down_sync (uint32_t mask, Value value, int step)
+{
+  const int lane = (int) threadIdx.x % 32;
+
+  return __shfl_sync (mask, value, lane + step < 32 ? lane + step : lane);
+}
+
+template <class Value>
+Value
 __shfl_xor_sync (uint32_t mask, Value value, int bits)
 {
   return __shfl_sync (mask, value, (int) threadIdx.x % 32 ^ bits);
@@ -167,6 +182,16 @@ __ballot_sync (uint32_t, bool vote)
 }
 
 #define __popc __builtin_popcount
+
+inline uint64_t
+__brevll (uint64_t bits)
+{
+  uint64_t result = 0;
+
+  for (; bits; bits &= bits - 1)
+    result |= (uint64_t) 1 << (63 - __builtin_ctzll (bits));
+  return result;
+}
 
 /* Threads change over only at barriers. */
 template <class Value>

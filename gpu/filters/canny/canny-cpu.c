@@ -37,7 +37,7 @@ measure_row (bool l1, bool is_float, gint colors, guint8 *scratch, gint row, gin
           gpuf_canny_edge (l1, is_float, colors, above + i, middle + i, below + i, (gssize) PITCH);
 
       strengths[i] = edge.strength;
-      sectors[i]   = edge.sector;
+      sectors[i]   = gpuf_canny_sector (edge.gradient);
     }
 }
 
@@ -120,7 +120,7 @@ thin (const GpufCannyArgs *args, const GpufRect *block, guint8 *scratch, gint ro
           second = sector == other ? after[other] : second;
         }
 
-      flags[i] = (guint8) (gpuf_canny_is_crest (sector, first, strength, second)
+      flags[i] = (guint8) (gpuf_canny_is_crest (sector > GPUF_SECTOR_DOWN, first, strength, second)
                                ? (strength > low) + 2 * (strength > high)
                                : 0);
     }

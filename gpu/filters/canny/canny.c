@@ -5,6 +5,7 @@
 #include "gpu/core/method.h"
 #include "gpu/primitives/gaussian/gaussian.h"
 #include "gpu/filters/canny/hysteresis.h"
+#include "gpu/primitives/passes/strip.h"
 #include "gpu/primitives/pixels/map.h"
 #include "gpu/primitives/pixels/mix.h"
 
@@ -25,6 +26,10 @@ enum
 
 /* Thinning compares neighbours' gradients, which look one pixel further. */
 #define THINNING_REACH 2
+
+/* The rows that a GPU's warp marks. */
+#define LEAST_BAND 4
+#define MOST_BAND  16
 
 static const GpufFormat word_format = { GPUF_TYPE_U32, 1 };
 
@@ -110,6 +115,7 @@ mark (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   const gdouble    a     = gpuf_levels (settings, LOW, tile->src.format.type);
   const gdouble    b     = gpuf_levels (settings, HIGH, tile->src.format.type);
   GpufCannyArgs    args  = { .l1 = gpuf_integer (settings, NORM) == L1 };
+  GpufStrips       strips;
   GpufStep         step;
   gdouble          power;
 
@@ -121,15 +127,23 @@ mark (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   args.low  = (gfloat) pow (MIN (a, b), power);
   args.high = (gfloat) pow (MAX (a, b), power);
 
+  strips = (GpufStrips){
+    .strips         = gpuf_div_up (32 * args.strong.width, GPUF_CANNY_STRIP),
+    .height         = dst->height,
+    .least_rows     = LEAST_BAND,
+    .most_rows      = MOST_BAND,
+    .resident_items = GPUF_CANNY_BLOCKS (args.tile.src.format.channels) * GPUF_BLOCK / GPUF_WARP,
+  };
+  args.band = gpuf_strips_get_band (run, &strips);
+
   step = (GpufStep){
     .module = "canny",
     .kernel = "mark",
     .format = args.tile.src.format,
     GPUF_ARGS (gpuf_canny_mark_cpu, &args),
-    .n_items = (gsize) gpuf_div_up (dst->width, GPUF_CANNY_WIDTH) *
-               (gsize) gpuf_div_up (dst->height, GPUF_CANNY_HEIGHT),
-    .item_threads = GPUF_BLOCK,
-    .cost         = 1500.0,
+    .n_items      = (gsize) strips.strips * (gsize) gpuf_div_up (dst->height, args.band),
+    .item_threads = GPUF_WARP,
+    .cost = (200.0 + 100.0 * args.tile.src.format.channels) * (args.band + 2 * THINNING_REACH),
   };
 
   gpuf_run_launch (run, &step);

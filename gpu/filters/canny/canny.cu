@@ -1,125 +1,164 @@
 /* Canny's steps before and after hysteresis.cu.
  *
  * "mark" finds the pixels where the gradient is strongest across an edge, and sets a bit for each
- * of the two thresholds that they pass. A block takes GPUF_CANNY_WIDTH by GPUF_CANNY_HEIGHT pixels
- * through three stages:
+ * of the two thresholds that they pass. A warp walks down a strip, with four columns to a lane.
+ * Each row that it loads completes three stages, a row apart:
  *
- *   1. it loads their colours over white, with a margin of two, four pixels to a thread;
- *   2. it finds each gradient's strength and direction (its sector), with a margin of one;
- *   3. it compares each strength with its two neighbours', and a warp's vote makes a word of bits.
+ *   1. its colours over white;
+ *   2. the gradients of the row above it;
+ *   3. the crests of the row above that, where a strength beats its two neighbours'.
  *
- * The stages meet in shared memory, so only two bits for each pixel go to global memory.
+ * The rows stay in registers, and the columns beside a lane's own come by shuffles, so there is no
+ * shared memory and no barrier. The first and last lanes only supply those columns. Two bits for
+ * each pixel go to global memory, a byte from each of the other lanes.
  *
  * "paint" turns a bitmap into black and white pixels. A thread makes 16 bytes, in one store.
  */
 
-#include "gpu/core/quad.cuh"
 #include "gpu/filters/canny/canny.h"
+#include "gpu/primitives/passes/strip.cuh"
+
+/* A lane's four values of a row, between the nearest of its neighbours'. */
+typedef float Span[6];
+
+static GPUF_DEVICE void
+borrow_ends (Span &span)
+{
+  span[0] = __shfl_up_sync (GPUF_ALL_LANES, span[4], 1);
+  span[5] = __shfl_down_sync (GPUF_ALL_LANES, span[1], 1);
+}
+
+/* The strength of pixel i if it is a crest, and otherwise 0. */
+static GPUF_DEVICE float
+thin (GpufGradient gradient, const Span &above, const Span &row, const Span &below, int i)
+{
+  const bool across    = gpuf_canny_is_across (gradient);
+  const bool down      = gpuf_canny_is_down (gradient);
+  const bool down_left = gpuf_canny_is_down_left (gradient);
+
+  const auto choose = [&] (float beside, float upright, float rising, float falling) {
+    return gpuf_select (across, beside,
+                        gpuf_select (down, upright, gpuf_select (down_left, rising, falling)));
+  };
+  const float before = choose (row[i - 1], above[i], above[i + 1], above[i - 1]);
+  const float after  = choose (row[i + 1], below[i], below[i - 1], below[i + 1]);
+
+  return gpuf_canny_is_crest (! (across | down), before, row[i], after) ? row[i] : 0.0f;
+}
+
+/* Shifts in a bit that says whether the strength is over the threshold: the difference's sign. */
+static GPUF_DEVICE uint32_t
+push_bit (uint32_t bits, float strength, float threshold)
+{
+  return __funnelshift_l (__float_as_uint (threshold - strength), bits, 1);
+}
 
 template <GpufType kType, int kChannels>
 static GPUF_DEVICE void
 mark (const GpufCannyArgs &args, unsigned item)
 {
+  typedef GpufQuad<kType, kChannels> Quad;
+
   constexpr int kColors = kChannels < 3 ? 1 : 3;
-  constexpr int kWidth  = GPUF_CANNY_WIDTH;
-  constexpr int kHeight = GPUF_CANNY_HEIGHT;
-  constexpr int kPitch  = kWidth + 4;
-  constexpr int kPlane  = kPitch * (kHeight + 4);
+  constexpr int kRing   = 3;
 
-  __shared__ __align__ (16) float shades[kColors * kPlane];
-  __shared__ float                strengths[kPlane];
-  __shared__ uint8_t              sectors[kPlane];
+  /* This tells the compiler that a warp's lanes keep together. */
+  item = __shfl_sync (GPUF_ALL_LANES, item, 0);
 
-  const GpufTile &tile   = args.tile;
-  const unsigned  across = (unsigned) gpuf_div_up (tile.dst.width, kWidth);
-  const int       left   = (int) (item % across) * kWidth;
-  const int       top    = (int) (item / across) * kHeight;
+  const GpufTile &tile    = args.tile;
+  const int       width   = args.strong.width * 32;
+  const unsigned  strips  = (unsigned) gpuf_div_up (width, GPUF_CANNY_STRIP);
+  const int       lane    = gpuf_lane ();
+  const int       x       = (int) (item % strips) * GPUF_CANNY_STRIP + 4 * (lane - 1);
+  const int       top     = (int) (item / strips) * args.band;
+  const int       bottom  = gpuf_min (top + args.band, tile.dst.height);
+  const bool      is_odd  = lane % 2;
+  const bool      stores  = lane > 0 && lane < GPUF_WARP - 1 && x < width;
+  const int       partner = (is_odd ? lane + 1 : lane - 1) & (GPUF_WARP - 1);
 
-  for (int i = (int) threadIdx.x * 4; i < kPlane; i += GPUF_BLOCK * 4)
-    {
-      const GpufQuad<kType, kChannels> quad (
-          gpuf_source_row (&tile, top - 2 + i / kPitch),
-          GpufQuadColumns (tile.x + left - 2 + i % kPitch, tile.src.width, tile.border));
+  /* Two lanes share a byte of each bitmap, and store one of them each. */
+  uint8_t *to = (is_odd ? gpuf_row (&args.candidates, top) : gpuf_row (&args.strong, top)) + x / 8;
 
-      GPUF_UNROLL
-      for (int c = 0; c < kColors; c++)
-        {
-          const auto shade = [&] (int k) {
-            return gpuf_shade (gpuf_format (kType, kChannels), quad.get_float (k, c),
-                               quad.get_float (k, kChannels - 1));
-          };
+  const GpufStrip<kType, kChannels> strip (tile, x);
 
-          *(float4 *) &shades[c * kPlane + i] =
-              make_float4 (shade (0), shade (1), shade (2), shade (3));
-        }
-    }
-  __syncthreads ();
+  /* Each stage writes the newest of a ring's rows. */
+  Span         shades[kRing][kColors], strengths[kRing];
+  GpufGradient gradients[kRing][4];
+  int          y    = top - 2;
+  Quad         next = strip.load (y);
 
-  /* A thread walks down a column, so that the rows it has read serve again. */
-  constexpr int kThreadsPerColumn = GPUF_BLOCK / (kWidth + 2);
-  constexpr int kRowsPerThread    = (kHeight + 2 + kThreadsPerColumn - 1) / kThreadsPerColumn;
+  const auto shade = [&] (int newest) {
+    const Quad quad = next;
 
-  if (threadIdx.x < kThreadsPerColumn * (kWidth + 2))
-    {
-      const int  column = 1 + (int) threadIdx.x % (kWidth + 2);
-      const int  first  = 1 + (int) threadIdx.x / (kWidth + 2) * kRowsPerThread;
-      const int  y      = tile.y - tile.layer.y + top - 2 + first;
-      const bool inside =
-          (unsigned) (tile.x - tile.layer.x + left - 2 + column) < (unsigned) tile.layer.width;
+    next = strip.load (++y);
 
-      GPUF_UNROLL
-      for (int step = 0; step < kRowsPerThread; step++)
-        {
-          if (first + step > kHeight + 2)
-            break;
+    GPUF_UNROLL
+    for (int c = 0; c < kColors; c++)
+      {
+        GPUF_UNROLL
+        for (int i = 0; i < 4; i++)
+          shades[newest][c][i + 1] =
+              gpuf_shade (gpuf_format (kType, kChannels), quad.get_float (i, c),
+                          quad.get_float (i, kChannels - 1));
+        borrow_ends (shades[newest][c]);
+      }
+  };
 
-          const int      i = (first + step) * kPitch + column;
-          const GpufEdge edge =
-              gpuf_canny_edge (args.l1, kType == GPUF_TYPE_FLOAT, kColors, &shades[i - kPitch],
-                               &shades[i], &shades[i + kPitch], kPlane);
+  const auto measure = [&] (int oldest, int middle, int newest) {
+    const bool in_layer = (unsigned) (tile.y - tile.layer.y + y - 2) < (unsigned) tile.layer.height;
+    const unsigned layer_width = in_layer ? (unsigned) tile.layer.width : 0;
 
-          strengths[i] =
-              inside && (unsigned) (y + step) < (unsigned) tile.layer.height ? edge.strength : 0.0f;
-          sectors[i] = (uint8_t) edge.sector;
-        }
-    }
-  __syncthreads ();
+    GPUF_UNROLL
+    for (int i = 0; i < 4; i++)
+      {
+        const GpufEdge edge = gpuf_canny_edge (
+            args.l1, kType == GPUF_TYPE_FLOAT, kColors, &shades[oldest][0][i + 1],
+            &shades[middle][0][i + 1], &shades[newest][0][i + 1], sizeof (Span) / sizeof (float));
 
-  /* A warp thins kRows rows, one word wide. Lane n keeps row n's votes, and stores them. */
-  constexpr int kWords = kWidth / GPUF_WARP;
-  constexpr int kRows  = kHeight * kWidth / GPUF_BLOCK;
+        gradients[newest][i] = edge.gradient;
+        strengths[newest][i + 1] =
+            (unsigned) (tile.x - tile.layer.x + x + i) < layer_width ? edge.strength : 0.0f;
+      }
+    borrow_ends (strengths[newest]);
+  };
 
-  const int word       = (int) threadIdx.x / GPUF_WARP % kWords;
-  const int first      = (int) threadIdx.x / kWidth * kRows;
-  uint32_t  candidates = 0, strong = 0;
+  const auto store = [&] (int oldest, int middle, int newest) {
+    uint32_t candidates = 0, strong = 0;
 
-  GPUF_UNROLL
-  for (int row = 0; row < kRows; row++)
-    {
-      /* The offset to the neighbour in each sector's direction, packed a byte to a sector. */
-      constexpr uint32_t kSteps = 1 | kPitch << 8 | (kPitch + 1) << 16 | (kPitch - 1) << 24;
+    GPUF_UNROLL
+    for (int i = 3; i >= 0; i--)
+      {
+        const float crest = thin (gradients[middle][i], strengths[oldest], strengths[middle],
+                                  strengths[newest], i + 1);
 
-      const int      i        = (first + row + 2) * kPitch + (int) threadIdx.x % kWidth + 2;
-      const uint32_t sector   = sectors[i];
-      const int      step     = (int) __byte_perm (kSteps, 0, GPUF_SELECT_BYTE (sector));
-      const float    strength = strengths[i];
-      const bool     crest =
-          gpuf_canny_is_crest (sector, strengths[i - step], strength, strengths[i + step]);
-      const uint32_t low  = __ballot_sync (GPUF_ALL_LANES, crest && strength > args.low);
-      const uint32_t high = __ballot_sync (GPUF_ALL_LANES, crest && strength > args.high);
+        candidates = push_bit (candidates, crest, args.low);
+        strong     = push_bit (strong, crest, args.high);
+      }
 
-      if (gpuf_lane () == row)
-        candidates = low, strong = high;
-    }
+    const uint32_t other = __shfl_sync (GPUF_ALL_LANES, is_odd ? strong : candidates, partner);
 
-  const int x = left / GPUF_WARP + word;
-  const int y = top + first + gpuf_lane ();
+    if (stores)
+      *to = (uint8_t) (is_odd ? candidates + 16 * other : other + 16 * strong);
+    to += args.strong.stride;
+  };
 
-  if (gpuf_lane () < kRows && x < args.strong.width && y < args.strong.height)
-    {
-      ((uint32_t *) gpuf_row (&args.candidates, y))[x] = candidates;
-      ((uint32_t *) gpuf_row (&args.strong, y))[x]     = strong;
-    }
+  const auto advance = [&] (int oldest, int middle, int newest) {
+    shade (newest);
+    measure (oldest, middle, newest);
+    store (oldest, middle, newest);
+    return y < bottom + 2;
+  };
+
+  shade (2);
+  shade (0);
+  shade (1);
+  measure (2, 0, 1);
+  shade (2);
+  measure (0, 1, 2);
+
+  /* A whole turn of the rings at a time, so that no register is ever moved. */
+  while (advance (1, 2, 0) && advance (2, 0, 1) && advance (0, 1, 2))
+    ;
 }
 
 template <GpufType kType>
@@ -153,7 +192,7 @@ paint (const GpufCannyPaintArgs &args, unsigned item)
 }
 
 #define MARK(type, channels)                                                                       \
-  GPUF_KERNEL (mark_##type##_##channels, GpufCannyArgs, GPUF_BLOCK, 1,                             \
+  GPUF_KERNEL (mark_##type##_##channels, GpufCannyArgs, GPUF_WARP, GPUF_CANNY_BLOCKS (channels),   \
                mark<GPUF_TYPE_##type, channels>)
 #define PAINT(type)                                                                                \
   GPUF_KERNEL (paint_##type##_1, GpufCannyPaintArgs, 1, 1, paint<GPUF_TYPE_##type>)

@@ -11,6 +11,7 @@ typedef struct
   bool      l1;
   float     low; /* to compare with gpuf_canny_strength() */
   float     high;
+  int       band; /* the rows that a GPU's warp marks */
 } GpufCannyArgs;
 
 typedef struct
@@ -22,10 +23,12 @@ typedef struct
   bool      invert;
 } GpufCannyPaintArgs;
 
-/* The pixels that a GPU block marks, and the bytes that a thread paints. */
-#define GPUF_CANNY_WIDTH  64
-#define GPUF_CANNY_HEIGHT 32
-#define GPUF_CANNY_PAINT  16
+/* The columns that a GPU's warp marks, and the bytes that a thread paints. */
+#define GPUF_CANNY_STRIP (4 * (GPUF_WARP - 2))
+#define GPUF_CANNY_PAINT 16
+
+/* As many blocks on a multiprocessor as leave each marking thread enough registers. */
+#define GPUF_CANNY_BLOCKS(channels) ((channels) < 3 ? 3 : 2)
 
 typedef enum
 {
@@ -47,20 +50,21 @@ gpuf_canny_strength (bool l1, bool is_float, GpufGradient gradient)
 
 typedef struct
 {
-  float    strength;
-  uint32_t sector;
+  float        strength;
+  GpufGradient gradient;
 } GpufEdge;
 
-/* Each row points at the middle sample of its first colour; the others follow `pitch` apart. */
+/* That of the strongest colour. Each row points at the middle sample of its first colour; the
+ * others follow `pitch` apart.
+ */
 GPUF_INLINE GpufEdge
 gpuf_canny_edge (bool l1, bool is_float, int colors, const float *above, const float *row,
                  const float *below, ptrdiff_t pitch)
 {
-  /* OpenCV's tan 22.5°, whose products with 8-bit gradients are exact. */
-  const float  tangent = 13573.0f / 32768.0f;
-  GpufGradient best    = gpuf_gradient (above, row, below);
-  GpufEdge     edge    = { gpuf_canny_strength (l1, is_float, best), 0 };
-  float        x, y;
+  GpufEdge edge;
+
+  edge.gradient = gpuf_gradient (above, row, below);
+  edge.strength = gpuf_canny_strength (l1, is_float, edge.gradient);
 
   GPUF_UNROLL
   for (int c = 1; c < colors; c++)
@@ -70,27 +74,51 @@ gpuf_canny_edge (bool l1, bool is_float, int colors, const float *above, const f
       const float strength = gpuf_canny_strength (l1, is_float, other);
       const bool  stronger = strength > edge.strength;
 
-      best.x        = stronger ? other.x : best.x;
-      best.y        = stronger ? other.y : best.y;
-      edge.strength = stronger ? strength : edge.strength;
+      edge.gradient.x = stronger ? other.x : edge.gradient.x;
+      edge.gradient.y = stronger ? other.y : edge.gradient.y;
+      edge.strength   = stronger ? strength : edge.strength;
     }
-
-  x = fabsf (best.x);
-  y = fabsf (best.y);
-  edge.sector =
-      GPUF_SECTOR_DOWN_RIGHT + ((gpuf_float_bits (best.x) ^ gpuf_float_bits (best.y)) >> 31);
-  edge.sector = gpuf_fma (x, -2.0f, y) > x * tangent ? (uint32_t) GPUF_SECTOR_DOWN : edge.sector;
-  edge.sector = y < x * tangent ? (uint32_t) GPUF_SECTOR_ACROSS : edge.sector;
 
   return edge;
 }
 
+/* OpenCV's tan 22.5°, whose products with 8-bit gradients are exact. */
+#define GPUF_CANNY_TANGENT (13573.0f / 32768.0f)
+
+/* A gradient's sector is the first of these three that holds, or else down and right. */
+GPUF_INLINE bool
+gpuf_canny_is_across (GpufGradient gradient)
+{
+  return fabsf (gradient.y) < fabsf (gradient.x) * GPUF_CANNY_TANGENT;
+}
+
+GPUF_INLINE bool
+gpuf_canny_is_down (GpufGradient gradient)
+{
+  return gpuf_fma (fabsf (gradient.x), -2.0f, fabsf (gradient.y)) >
+         fabsf (gradient.x) * GPUF_CANNY_TANGENT;
+}
+
+GPUF_INLINE bool
+gpuf_canny_is_down_left (GpufGradient gradient)
+{
+  return (int32_t) (gpuf_float_bits (gradient.x) ^ gpuf_float_bits (gradient.y)) < 0;
+}
+
+GPUF_INLINE uint32_t
+gpuf_canny_sector (GpufGradient gradient)
+{
+  uint32_t sector = GPUF_SECTOR_DOWN_RIGHT + (uint32_t) gpuf_canny_is_down_left (gradient);
+
+  sector = gpuf_canny_is_down (gradient) ? (uint32_t) GPUF_SECTOR_DOWN : sector;
+  return gpuf_canny_is_across (gradient) ? (uint32_t) GPUF_SECTOR_ACROSS : sector;
+}
+
 /* Before and after are the strengths of the two neighbours in the sector's direction. */
 GPUF_INLINE bool
-gpuf_canny_is_crest (uint32_t sector, float before, float strength, float after)
+gpuf_canny_is_crest (bool is_diagonal, float before, float strength, float after)
 {
-  return (strength > before) &
-         ((strength > after) | ((strength == after) & (sector <= GPUF_SECTOR_DOWN)));
+  return (strength > before) & ((strength > after) | ((strength == after) & ! is_diagonal));
 }
 
 /* The 32 pixels from x on, as white bits. */

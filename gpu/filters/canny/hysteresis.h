@@ -2,7 +2,9 @@
 
 #include "gpu/core/run.h"
 
-/* Adds to the strong pixels every candidate that is joined to one. See hysteresis-words.h. */
+/* Adds to the strong pixels every candidate that is joined to one. The candidates are used up. See
+ * hysteresis-words.h.
+ */
 void gpuf_hysteresis (GpufRun *run, const GpufImage *candidates, const GpufImage *strong);
 
 /* Whether a bitmap of this many words can be handled at all. */

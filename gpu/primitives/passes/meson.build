@@ -1,1 +1,1 @@
-parts = ['scan.c', 'scan.cu', 'slide.c']
+parts = ['scan.c', 'scan.cu', 'slide.c', 'strip.c']
