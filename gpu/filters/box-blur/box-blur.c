@@ -2,6 +2,7 @@
 
 #include "gpu/core/method.h"
 #include "gpu/filters/box-blur/box-blur.h"
+#include "gpu/filters/box-blur/running.h"
 #include "gpu/primitives/window/window.h"
 
 enum
@@ -33,7 +34,10 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   GpufBoxBlurArgs args = { gpuf_window (tile, get_reach (settings),
                                         GPUF_WINDOW_HAS_MOMENTS (GPUF_BOX_BLUR_WINDOW), FALSE) };
 
-  GPUF_WINDOW_RUN (run, "box-blur", gpuf_box_blur_cpu, &args);
+  if (gpuf_running_suits (run, &args.window))
+    gpuf_running_blur (run, &args.window);
+  else
+    GPUF_WINDOW_RUN (run, "box-blur", gpuf_box_blur_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -1,1 +1,1 @@
-parts = ['box-blur-cpu.c', 'box-blur.c', 'box-blur.cu']
+parts = ['box-blur-cpu.c', 'box-blur.c', 'box-blur.cu', 'running.c', 'running.cu']
