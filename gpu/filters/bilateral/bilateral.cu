@@ -8,7 +8,7 @@
  *
  *                  tap 0   tap 1   tap 2
  *   result 0         a       b       c       Each tap loads and unpacks one new neighbour,
- *   result 1         b       c       d       and works out one spatial exponent, for all of
+ *   result 1         b       c       d       and takes one spatial exponent, for all of
  *   result 2         c       d       e       the thread's results.
  *
  * The loops are written once, for two kinds of pixel: Bytes, for 8 bits up to radius 24, and
@@ -83,6 +83,9 @@ struct Bytes
   static constexpr bool kAlpha   = kChannels % 2 == 0;
   static constexpr bool kInParts = false;
 
+  /* Grey waits on its exponentials, not on the instructions that a table would save. */
+  static constexpr bool kTabled = kColors > 1;
+
   static constexpr float kBoost           = 100.0f; /* added to each weight's exponent */
   static constexpr float kUndoWeightScale = 0x1p-100f;
   static constexpr float kUndoColorScale  = 0x1p49f;
@@ -97,22 +100,21 @@ struct Bytes
   uint32_t colors[kColors];
   float    alpha;
 
-  /* A thread copies four pixels at a time. Multiplying by per_quad avoids an integer division. */
+  /* A thread keeps to four columns, so that it applies their border once. */
   template <int kPitch>
   static GPUF_DEVICE void stage (const GpufTile &tile, const GpufRect &rect,
                                  Staged (*staged)[kPitch])
   {
-    const int   quads    = gpuf_div_up (rect.width, 4);
-    const float per_quad = 1.0f / (float) quads;
+    const int quads = gpuf_div_up (rect.width, 4);
+    const int rows  = GPUF_BLOCK / quads;
+    const int first = (int) threadIdx.x / quads;
+    const int x     = (int) threadIdx.x % quads * 4;
 
-    for (int i = (int) threadIdx.x; i < quads * rect.height; i += GPUF_BLOCK)
+    const GpufQuadColumns columns (tile.x + rect.x + x, tile.src.width, tile.border);
+
+    for (int y = first < rows ? first : rect.height; y < rect.height; y += rows)
       {
-        const int y = (int) (((float) i + 0.5f) * per_quad);
-        const int x = 4 * (i - y * quads);
-
-        const GpufQuad<GPUF_TYPE_U8, kChannels> quad (
-            gpuf_source_row (&tile, rect.y + y),
-            GpufQuadColumns (tile.x + rect.x + x, tile.src.width, tile.border));
+        const GpufQuad<GPUF_TYPE_U8, kChannels> quad (gpuf_source_row (&tile, rect.y + y), columns);
 
         const auto pack = [&] (int k) {
           if (kChannels == 3)
@@ -177,7 +179,8 @@ struct Bytes
                                    : __uint_as_float (squared) - __uint_as_float (kTwoTo23Bits);
     const float weight   = exp2f (fmaf (distance, range, spatial));
 
-    sums[kColors] = fmaf (weight, alpha, sums[kColors]);
+    /* Colour is quicker with a multiplication by 1 than without, and plain grey slower. */
+    sums[kColors] = kChannels == 1 ? sums[kColors] + weight : fmaf (weight, alpha, sums[kColors]);
     GPUF_UNROLL
     for (int c = 0; c < kColors; c++)
       sums[c] = fma_with_denormals (weight, __uint_as_float (colors[c]), sums[c]);
@@ -218,6 +221,7 @@ struct Floats
   static constexpr int   kSpan    = kChannels < 3 ? 41 : 23;
   static constexpr int   kColors  = kChannels < 3 ? 1 : 3;
   static constexpr bool  kInParts = true;
+  static constexpr bool  kTabled  = false;
   static constexpr float kBoost   = 0.0f;
 
   struct alignas (kChannels < 3 ? 4 * kChannels : 16) Staged
@@ -273,11 +277,6 @@ struct Floats
     pixel = staged;
   }
 
-  static GPUF_DEVICE float prepare (float spatial, float)
-  {
-    return spatial;
-  }
-
   GPUF_DEVICE void weigh (const Floats &centre, float range, float spatial, float *sums) const
   {
     float difference[kColors], distance = 0.0f;
@@ -322,6 +321,33 @@ struct Floats
   }
 };
 
+/* The spatial exponents of a column's taps, from row dy down. The warp works out two to a lane, so
+ * that a tap only loads its own.
+ */
+template <class Pixel>
+static GPUF_DEVICE const float *
+tabulate_column (const GpufBilateralArgs &args, float of_column, int dy)
+{
+  static_assert (Pixel::kSpan <= 2 * GPUF_WARP, "A column must fit in the table");
+
+  __shared__ __align__ (16) float tables[GPUF_BLOCK / GPUF_WARP][2 * GPUF_WARP];
+
+  float *table = tables[threadIdx.x / GPUF_WARP];
+
+  __syncwarp ();
+  GPUF_UNROLL
+  for (int i = 0; i < 2; i++)
+    {
+      const int   tap    = 2 * gpuf_lane () + i;
+      const float offset = (float) (dy + tap);
+
+      table[tap] = Pixel::prepare (fmaf (offset * offset, args.spatial, of_column), args.range);
+    }
+  __syncwarp ();
+
+  return table;
+}
+
 /* Adds `count` taps of the window's column dx, from row dy down. `pixels` is a ring, and the loop
  * is unrolled by its length, so that no register is ever moved.
  */
@@ -333,21 +359,25 @@ slide_down (const GpufBilateralArgs &args, const typename Pixel::Staged *column,
   constexpr int kRows = Pixel::kRows;
 
   /* The spatial exponent is of_column - offset², where offset is a tap's dy times unit. */
-  const float of_column = fmaf (args.spatial, (float) (dx * dx), Pixel::kBoost);
-  const float unit      = sqrtf (-args.spatial);
-  float       offset    = (float) dy * unit;
-  Pixel       pixels[kRows];
+  const float  of_column = fmaf (args.spatial, (float) (dx * dx), Pixel::kBoost);
+  const float  unit      = sqrtf (-args.spatial);
+  float        offset    = (float) dy * unit;
+  const float *table     = nullptr;
+  Pixel        pixels[kRows];
+
+  if constexpr (Pixel::kTabled)
+    table = tabulate_column<Pixel> (args, of_column, dy);
 
   GPUF_UNROLL
   for (int i = 0; i < kRows - 1; i++)
     pixels[i].take (column[i * kPitch]);
 
-  for (;; column += kRows * kPitch, count -= kRows)
+  for (;; column += kRows * kPitch, table += Pixel::kTabled ? kRows : 0, count -= kRows)
     {
       GPUF_UNROLL
       for (int turn = 0; turn < kRows; turn++)
         {
-          const float spatial = Pixel::prepare (fmaf (-offset, offset, of_column), args.range);
+          const float spatial = Pixel::kTabled ? table[turn] : fmaf (-offset, offset, of_column);
 
           pixels[(turn + kRows - 1) % kRows].take (column[(turn + kRows - 1) * kPitch]);
 
