@@ -67,7 +67,8 @@ def test_operations_find_their_translations(user):
         print(gegl.gegl_operation_get_key(b"gpu-filters:sobel", b"title").decode())
     """
     german = german_environment(user.folder, "UTF-8")
-    assert user.call(sys.executable, "-c", script, **german).stdout == "Sobel-Kanten\n"
+    title = user.call(sys.executable, "-c", script, **german).stdout
+    assert title == "Ebeneneffekt: Sobel-Kanten\n"
 
 
 def test_uninstall(user):

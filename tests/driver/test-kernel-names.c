@@ -97,6 +97,16 @@ vary_choices (GpufResident *resident, GpufSettings settings, guint index, const 
 }
 
 static void
+mix (GpufResident *resident)
+{
+  GpufSettings settings;
+
+  gpuf_settings_init (&settings, gpuf_filters[0]);
+  gpuf_settings_set (&settings, gpuf_opacity_param.name, 50);
+  plan (resident, &settings);
+}
+
+static void
 show_preview (GpufFormat format)
 {
   const GpufPreviewLayer layer    = { format, SIDE, SIDE, get_source (format).pixels,
@@ -137,6 +147,7 @@ test_names (void)
           vary_choices (resident, settings, 0, &guide);
         }
 
+      mix (resident);
       show_preview (format);
     }
 
