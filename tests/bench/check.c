@@ -16,6 +16,9 @@
 #define SMALL_SIDE      24
 #define STRIP_THICKNESS 8
 
+/* Its cells are anchored to the corner, and every size of them divides this. */
+#define FAST_BILATERAL_GRID 96
+
 typedef struct
 {
   GpufRect rect;
@@ -115,9 +118,12 @@ wrap (gint position, gint size)
 }
 
 static gint
-down_to_grid (gint position)
+down_to_grid (const GpufSettings *settings, gint position)
 {
-  return position - wrap (position, GPUF_EXCERPT_GRID);
+  const gint     quality   = gpuf_filter_find_param (settings->filter, "quality");
+  const gboolean has_cells = quality >= 0 && settings->values[quality].number > 0;
+
+  return position - wrap (position, has_cells ? FAST_BILATERAL_GRID : GPUF_EXCERPT_GRID);
 }
 
 /* Gives the oracle only what lies within reach of the patch. */
@@ -128,8 +134,8 @@ judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch
   const gint     reach  = gpuf_settings_get_reach (settings, layer->width, layer->height);
   const gint     beyond = gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP ? reach : 0;
   const GpufRect rect   = patch->rect;
-  const gint     left   = down_to_grid (MAX (rect.x - reach, -beyond));
-  const gint     top    = down_to_grid (MAX (rect.y - reach, -beyond));
+  const gint     left   = down_to_grid (settings, MAX (rect.x - reach, -beyond));
+  const gint     top    = down_to_grid (settings, MAX (rect.y - reach, -beyond));
   const gint     width  = MIN (rect.x + rect.width + reach, layer->width + beyond) - left;
   const gint     height = MIN (rect.y + rect.height + reach, layer->height + beyond) - top;
   const gsize    size   = gpuf_format_size (layer->format);

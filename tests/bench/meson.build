@@ -35,3 +35,12 @@ if npp_prefix != ''
 endif
 
 bench = executable('bench', bench_sources, c_args: bench_args, dependencies: bench_deps)
+
+bilateral_quality = executable('bilateral-quality', 'bilateral-quality.c',
+  dependencies: [gpuf_dep, png_dep])
+
+test('bilateral-quality', bilateral_quality,
+  args: [meson.project_source_root() / 'tests/photos',
+         'sigma-spatial=13:sigma-range=10',
+         'sigma-spatial=9:window=square:distance=manhattan:alpha=1'],
+  suite: 'engine', timeout: 600)

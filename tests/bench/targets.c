@@ -26,18 +26,19 @@ typedef struct
   gdouble     copy_seconds;
 } Row;
 
-#define BILATERAL_3          ":radius=3:sigma-spatial=1.5:window=square"
-#define BILATERAL_7          ":radius=7:sigma-spatial=3.5:window=square"
-#define BILATERAL_15         ":radius=15:sigma-spatial=7.5:window=square"
-#define BOX_15               "box-blur:u8:rgba:radius=15"
-#define CANNY                "canny:u8:grey:sigma=0"
-#define SMALL_CANNY          CANNY ":size=2048x2048"
-#define THRESHOLD            "adaptive-threshold:u8:grey:method=mean"
-#define GAUSSIAN(sigma)      "gaussian-blur:u8:rgba:sigma=" #sigma
-#define UNSHARP(sigma)       "unsharp-mask:u8:rgba:sigma=" #sigma
-#define RGB_BOX(radius)      "box-blur:u8:rgb:radius=" #radius
-#define SURFACE(radius)      "surface-blur:u8:rgb:radius=" #radius
-#define MEDIAN(type, radius) "median:" #type ":grey:radius=" #radius
+#define BILATERAL_3                   ":radius=3:sigma-spatial=1.5:window=square"
+#define BILATERAL_7                   ":radius=7:sigma-spatial=3.5:window=square"
+#define BILATERAL_15                  ":radius=15:sigma-spatial=7.5:window=square"
+#define FAST_BILATERAL(layout, sigma) "bilateral:u8:" #layout ":quality=fast:sigma-spatial=" #sigma
+#define BOX_15                        "box-blur:u8:rgba:radius=15"
+#define CANNY                         "canny:u8:grey:sigma=0"
+#define SMALL_CANNY                   CANNY ":size=2048x2048"
+#define THRESHOLD                     "adaptive-threshold:u8:grey:method=mean"
+#define GAUSSIAN(sigma)               "gaussian-blur:u8:rgba:sigma=" #sigma
+#define UNSHARP(sigma)                "unsharp-mask:u8:rgba:sigma=" #sigma
+#define RGB_BOX(radius)               "box-blur:u8:rgb:radius=" #radius
+#define SURFACE(radius)               "surface-blur:u8:rgb:radius=" #radius
+#define MEDIAN(type, radius)          "median:" #type ":grey:radius=" #radius
 
 /* Cases that share a picture stand together. */
 static const Target targets[] = {
@@ -46,6 +47,11 @@ static const Target targets[] = {
   { "bilateral:u8:rgb" BILATERAL_15, 5, NULL },
   { "bilateral:u8:rgb" BILATERAL_7 ":sigma-range=10", 0, NULL },
   { "bilateral:u8:rgb", 0, NULL },
+  { FAST_BILATERAL (rgb, 10), 20, MILLISECOND },
+  { FAST_BILATERAL (rgb, 20), 20, MILLISECOND },
+  { FAST_BILATERAL (rgb, 100), 20, MILLISECOND },
+  { FAST_BILATERAL (rgb, 80) ":sigma-range=1:window=square:distance=manhattan", 20, MILLISECOND },
+  { FAST_BILATERAL (rgba, 20) ":picture=cutout", 20, MILLISECOND },
   { "canny:u8:rgb", 0, NULL },
   { "local-statistics:u8:rgb", 0, NULL },
   { "box-blur:u8:rgba:radius=1", 1.5, NULL },

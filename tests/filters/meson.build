@@ -1,5 +1,5 @@
 # Each filter has an oracle.c, and may have a cases.c that defines add_NAME_tests().
-filter_oracles = []
+filter_oracles = files('bilateral/oracle-fast.c')
 filter_cases = []
 each_with_cases = []
 

@@ -1,7 +1,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "gpu/core/cpu.h"
-#include "gpu/filters/bilateral/bilateral.h"
+#include "gpu/filters/bilateral/bilateral-fast.h"
 #include "gpu/primitives/pixels/shape.h"
 #include "gpu/core/method.h"
 
@@ -12,7 +12,8 @@ enum
   RADIUS,
   WINDOW,
   DISTANCE,
-  ITERATIONS
+  ITERATIONS,
+  QUALITY
 };
 
 enum
@@ -21,9 +22,21 @@ enum
   MANHATTAN
 };
 
+enum
+{
+  EXACT,
+  FAST
+};
+
 static const GpufChoice distances[] = {
   { "euclidean", N_ ("Euclidean") },
   { "manhattan", N_ ("Manhattan") },
+  { NULL, NULL },
+};
+
+static const GpufChoice qualities[] = {
+  { "exact", N_ ("Exact") },
+  { "fast", N_ ("Fast") },
   { NULL, NULL },
 };
 
@@ -77,20 +90,33 @@ static const GpufParam params[] = {
     GPUF_RANGE (1, 10, 1),
     GPUF_SLIDER (1, 10, 1),
   },
+  [QUALITY] = {
+    .name    = "quality",
+    .label   = N_ ("_Quality"),
+    .tooltip = N_ ("Fast looks almost the same, and takes no longer however far it smooths"),
+    .type    = GPUF_PARAM_CHOICE,
+    .is_late = TRUE,
+    .choices = qualities,
+  },
 };
 
-static gint
-get_radius (const GpufSettings *settings)
+static GpufBilateralLayout
+get_layout (const GpufSettings *settings)
 {
-  const gint radius = gpuf_integer (settings, RADIUS);
+  const gdouble sigma  = gpuf_number (settings, SIGMA_SPATIAL);
+  const gint    given  = gpuf_integer (settings, RADIUS);
+  const gint    radius = given > 0 ? given : (gint) ceil (2.0 * sigma);
 
-  return radius > 0 ? radius : (gint) ceil (2.0 * gpuf_number (settings, SIGMA_SPATIAL));
+  if (gpuf_integer (settings, QUALITY) == FAST)
+    return gpuf_bilateral_fast_lay_out (radius, sigma, gpuf_integer (settings, ITERATIONS));
+
+  return (GpufBilateralLayout){ .radius = radius, .reach = radius };
 }
 
 static gint
 get_reach (const GpufSettings *settings)
 {
-  return get_radius (settings) * gpuf_integer (settings, ITERATIONS);
+  return get_layout (settings).reach * gpuf_integer (settings, ITERATIONS);
 }
 
 static gfloat
@@ -135,14 +161,28 @@ iterate (GpufRun *run, const GpufBilateralArgs *args)
   gpuf_run_launch (run, &step);
 }
 
+/* Without cells, it is exact. */
+static void
+iterate_either (GpufRun *run, const GpufBilateralArgs *args, const GpufBilateralFastArgs *fast)
+{
+  if (fast->side > 0)
+    gpuf_bilateral_fast_iterate (run, fast, &args->tile);
+  else
+    iterate (run, args);
+}
+
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
+  const GpufBilateralLayout layout = get_layout (settings);
+
   const GpufFormat format     = tile->src.format;
-  const gint       radius     = get_radius (settings);
+  const gint       radius     = layout.radius;
   const gint       iterations = gpuf_integer (settings, ITERATIONS);
   GpufTile         rest       = *tile;
   GpufImage        between[2] = { 0 };
+
+  GpufBilateralFastArgs fast = { 0 };
 
   GpufBilateralArgs args = {
     .radius    = radius,
@@ -155,10 +195,13 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     args.extent[i] = (guint8) gpuf_shape_get_extent (
         (GpufWindowShape) gpuf_integer (settings, WINDOW), radius, i);
 
+  if (layout.side > 0)
+    fast = gpuf_bilateral_fast_prepare (run, tile, &layout, &args);
+
   /* Each iteration makes only what the later ones need, so the first two images serve them all. */
   for (gint i = 0; i < iterations - 1; i++)
     {
-      const GpufRect needed = gpuf_tile_get_reach (&rest, (iterations - 1 - i) * radius);
+      const GpufRect needed = gpuf_tile_get_reach (&rest, (iterations - 1 - i) * layout.reach);
       GpufImage     *image  = &between[i % 2];
 
       if (i < 2)
@@ -168,12 +211,12 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       image->height = needed.height;
 
       args.tile = gpuf_tile_with_target (&rest, image, &needed);
-      iterate (run, &args);
+      iterate_either (run, &args, &fast);
       rest = gpuf_tile_with_source (&rest, image, &needed);
     }
 
   args.tile = rest;
-  iterate (run, &args);
+  iterate_either (run, &args, &fast);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -1,1 +1,8 @@
-parts = ['bilateral-cpu.c', 'bilateral.c', 'bilateral.cu']
+parts = [
+  'bilateral-cpu.c',
+  'bilateral-fast-cpu.c',
+  'bilateral-fast.c',
+  'bilateral-fast.cu',
+  'bilateral.c',
+  'bilateral.cu',
+]

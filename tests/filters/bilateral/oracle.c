@@ -1,4 +1,4 @@
-#include "tests/oracle/oracle-filter.h"
+#include "tests/filters/bilateral/oracle-fast.h"
 
 /* A pixel with less weight than 1e-20 may stay as it is; the rest is room for that comparison. */
 #define NEGLIGIBLE_WEIGHT 1.01e-20
@@ -10,6 +10,7 @@ static const OracleParam params[] = {
   { .name = "window", .choices = "disc|square" },
   { .name = "distance", .choices = "euclidean|manhattan" },
   { .name = "iterations", .minimum = 1, .maximum = 10, .default_value = 1 },
+  { .name = "quality", .choices = "exact|fast" },
   { 0 },
 };
 
@@ -19,6 +20,7 @@ typedef struct
   gdouble        sigma_spatial;
   gdouble        sigma_range;
   gint           radius;
+  gint           side; /* of the cells of `fast`, or 0 */
   gboolean       is_disc;
   gboolean       is_manhattan;
   gint           colors;
@@ -88,9 +90,9 @@ filter_row (gint line, gpointer data)
 static void
 set_tolerances (const Bilateral *bilateral, gint iterations)
 {
-  OracleResult       *result = bilateral->result;
-  g_autofree gdouble *magnitudes =
-      oracle_window_magnitudes (result, bilateral->radius * iterations);
+  OracleResult       *result     = bilateral->result;
+  g_autofree gdouble *magnitudes = oracle_window_magnitudes (
+      result, (bilateral->radius + MAX (bilateral->side - 1, 0)) * iterations);
 
   for (gint y = result->region.y; y < result->region.y + result->region.height; y++)
     for (gint x = result->region.x; x < result->region.x + result->region.width; x++)
@@ -131,6 +133,12 @@ compute (OracleResult *result)
   if (bilateral.radius == 0)
     bilateral.radius = (gint) ceil (2.0 * bilateral.sigma_spatial);
 
+  if (oracle_is (result, "quality", "fast"))
+    {
+      bilateral.radius = oracle_bilateral_fast_radius (result, bilateral.radius);
+      bilateral.side   = oracle_bilateral_fast_side (result, bilateral.radius);
+    }
+
   for (gint i = 1; i <= iterations; i++)
     {
       g_autofree gdouble *previous = g_memdup2 (
@@ -139,7 +147,10 @@ compute (OracleResult *result)
       bilateral.previous = previous;
       bilateral.area =
           i < iterations ? (GpufRect){ 0, 0, source->width, source->height } : result->region;
-      oracle_for_each_line (bilateral.area.height, filter_row, &bilateral);
+      if (bilateral.side > 0)
+        oracle_bilateral_fast_iterate (result, previous, bilateral.radius, bilateral.area);
+      else
+        oracle_for_each_line (bilateral.area.height, filter_row, &bilateral);
     }
 
   set_tolerances (&bilateral, iterations);
