@@ -9,9 +9,6 @@
 
 #include "gpu/filters/bilateral/bilateral-fast.h"
 
-/* In range sigmas. */
-#define GPUF_BAND_LEAST_WIDTH 1.0f
-
 /* The stretch over which a pixel passes from one band to the next, in bands. */
 #define GPUF_BAND_OVERLAP 0.25f
 
@@ -20,6 +17,7 @@
  */
 #define GPUF_CLUSTER_LEAST_SPREAD 1e-3f
 
+/* The CPU makes so many clusters in one pass. */
 #define GPUF_BANDS_AT_ONCE 8
 
 /* A cluster with less mass is empty. */
@@ -104,8 +102,7 @@ gpuf_cell_find_bands (GpufFormat format, const GpufBilateralFastArgs *args, int 
     {
       const float span = lightest - bands.darkest;
 
-      bands.per_luma =
-          1.0f / fmaxf (span / (float) args->bands, GPUF_BAND_LEAST_WIDTH * args->sigma);
+      bands.per_luma = 1.0f / fmaxf (span / (float) args->bands, args->narrowest);
       bands.count =
           gpuf_min ((int) (span * bands.per_luma + 0.5f * GPUF_BAND_OVERLAP) + 1, args->bands);
     }

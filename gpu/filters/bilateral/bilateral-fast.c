@@ -5,26 +5,24 @@
 /* Beyond this many sigmas lies a hundredth of the spatial weight. */
 #define SIGMAS_THAT_COUNT 3.0
 
-/* The share of a cell's bands that a photo uses, roughly. */
-#define USUAL_SHARE 0.5
-
 /* Instructions on a GPU: for a pixel of a cell, and for one cluster's part in one result. */
-#define CLUSTER_COST(colors) (45.0 + 20.0 * (colors))
-#define GATHER_COST(colors)  (3.0 + 7.0 * (colors))
+#define CLUSTER_COST(colors) (90.0 + 35.0 * (colors))
+#define GATHER_COST(colors)  (6.0 + 8.0 * (colors))
 
 typedef struct
 {
-  gint iterations; /* up to so many */
-  gint bands;
-  gint cells;        /* the most to a radius */
-  gint exact_radius; /* up to which the exact filter is no dearer */
+  gint   iterations;   /* up to so many */
+  gint   exact_radius; /* up to which the exact filter is no dearer */
+  gint   cells;        /* the most to a radius */
+  gint   bands;
+  gfloat band_sigmas;
 } Grade;
 
 /* Each iteration magnifies the errors of those before it, so more of them need finer work. */
 static const Grade grades[] = {
-  { 1, 8, 5, 16 },
-  { 4, 16, 5, 20 },
-  { G_MAXINT, 16, 10, 30 },
+  { 3, 16, 4, 6, 1.0f },
+  { 6, 24, 5, 16, 0.5f },
+  { G_MAXINT, 32, 10, 16, 0.5f },
 };
 
 /* All divide 96, so an excerpt of a layer can start on a corner of every one. */
@@ -47,15 +45,17 @@ gpuf_bilateral_fast_lay_out (gint radius, gdouble sigma_spatial, gint iterations
   while (side < sides + G_N_ELEMENTS (sides) - 1 && *side * grade->cells < radius)
     side++;
 
-  return (GpufBilateralLayout){ radius, radius + *side - 1, *side, grade->bands };
+  return (GpufBilateralLayout){ radius, radius + *side - 1, *side, grade->bands,
+                                grade->band_sigmas };
 }
 
 gdouble
 gpuf_bilateral_fast_count_taps (const GpufBilateralFastArgs *args)
 {
   const gdouble across = 2.0 * args->radius / args->side + 1.0;
+  const gdouble in_use = 3.0 + args->bands / 4.0;
 
-  return USUAL_SHARE * args->bands * across * across * (args->square ? 1.0 : G_PI / 4.0);
+  return in_use * across * across * (args->square ? 1.0 : G_PI / 4.0);
 }
 
 /* However the pixels lie on the cells. */
@@ -74,6 +74,7 @@ gpuf_bilateral_fast_prepare (GpufRun *run, const GpufTile *tile, const GpufBilat
   const gint       side      = layout->side;
   const gboolean   manhattan = exact->manhattan && colors > 1;
   const gfloat     range     = exact->range * (manhattan ? GPUF_BILATERAL_MANHATTAN_RATIO : 1.0f);
+  const gfloat     sigma     = (gfloat) sqrt (-0.5 / G_LN2 / range);
   const gfloat     opaque    = gpuf_has_alpha (format.channels) ? gpuf_white (format.type) : 1.0f;
 
   GpufBilateralFastArgs args = {
@@ -84,7 +85,8 @@ gpuf_bilateral_fast_prepare (GpufRun *run, const GpufTile *tile, const GpufBilat
     .manhattan = manhattan,
     .spatial   = exact->spatial,
     .range     = range,
-    .sigma     = (gfloat) sqrt (-0.5 / G_LN2 / range),
+    .sigma     = sigma,
+    .narrowest = layout->band_sigmas * sigma,
     .mass      = 1.0f / (opaque * (gfloat) (side * side)),
   };
 

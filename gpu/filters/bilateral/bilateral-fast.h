@@ -1,10 +1,10 @@
 /* The bilateral filter at a cost that does not grow with the radius.
  *
- * The layer is cut into square cells, so large that about ten span the window. A cell's pixels are
- * sorted by luma into a few clusters, and each is replaced by the Gaussian with the same mass, mean
- * and covariance of colour (bilateral-clusters.h). The range weight is a Gaussian too, so a whole
- * cluster's part in a pixel's sums has a closed form. With d the cluster's mean less the pixel's
- * colour, and A = 1 + covariance / sigma²:
+ * The layer is cut into square cells, so large that about eight span the window. A cell's pixels
+ * are sorted by luma into a few clusters, and each is replaced by the Gaussian with the same mass,
+ * mean and covariance of colour (bilateral-clusters.h). The range weight is a Gaussian too, so a
+ * whole cluster's part in a pixel's sums has a closed form. With d the cluster's mean less the
+ * pixel's colour, and A = 1 + covariance / sigma²:
  *
  *   weight = mass / sqrt (det A) * exp (-d . A⁻¹d / 2 sigma²)        pull = A⁻¹d
  *
@@ -50,10 +50,11 @@ typedef struct
   int      radius;
   bool     square;
   bool     manhattan;
-  float    spatial; /* as in GpufBilateralArgs */
-  float    range;   /* likewise, but times GPUF_BILATERAL_MANHATTAN_RATIO for that distance */
-  float    sigma;   /* of the Gaussian that has this range */
-  float    mass;    /* of a pixel, or of one unit of its alpha; an opaque cell's is 1 */
+  float    spatial;   /* as in GpufBilateralArgs */
+  float    range;     /* likewise, but times GPUF_BILATERAL_MANHATTAN_RATIO for that distance */
+  float    sigma;     /* of the Gaussian that has this range */
+  float    narrowest; /* a band's least width */
+  float    mass;      /* of a pixel, or of one unit of its alpha; an opaque cell's is 1 */
 } GpufBilateralFastArgs;
 
 /* Where a symmetric matrix keeps an entry: the lower triangle, row by row. */
@@ -136,10 +137,11 @@ GPUF_CPU_DECLARE (gpuf_bilateral_gather_cpu, (GpufRun * run, const GpufBilateral
 /* How `fast` goes about one job. */
 typedef struct
 {
-  gint radius; /* less than was asked for, where the weights further out are negligible */
-  gint reach;  /* of one iteration */
-  gint side;   /* of a cell; 0 where the exact filter is no dearer, and is used */
-  gint bands;
+  gint   radius; /* less than was asked for, where the weights further out are negligible */
+  gint   reach;  /* of one iteration */
+  gint   side;   /* of a cell; 0 where the exact filter is no dearer, and is used */
+  gint   bands;
+  gfloat band_sigmas; /* the least width of one, in range sigmas */
 } GpufBilateralLayout;
 
 GpufBilateralLayout gpuf_bilateral_fast_lay_out (gint radius, gdouble sigma_spatial,

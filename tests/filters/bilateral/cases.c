@@ -10,14 +10,15 @@
 
 static const gchar *const borders[] = { "clamp", "mirror", "wrap" };
 
-/* Every format meets every size of cell over the seeds, and each kind of content. */
+/* The lists' lengths share no factor, so their entries meet in ever new ways. */
 static void
 test_formula (const Fixture *fixture)
 {
-  static const gint    radii[]  = { 17, 20, 21, 30, 37, 40, 55, 80, 120, 150, 200 };
-  static const gdouble ranges[] = { 0.001, 1, 4, 10, 25, 100, 1000 };
-  const gboolean       is_large = fixture->weight == WEIGHT_LARGE;
-  g_autoptr (GRand) rand        = g_rand_new_with_seed (fixture->weight);
+  static const gint    radii[]      = { 17, 20, 21, 30, 37, 40, 55, 80, 120, 150, 200 };
+  static const gdouble ranges[]     = { 0.001, 1, 4, 10, 25, 100, 1000 };
+  static const gint    iterations[] = { 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 3, 4, 7 };
+  const gboolean       is_large     = fixture->weight == WEIGHT_LARGE;
+  g_autoptr (GRand) rand            = g_rand_new_with_seed (fixture->weight);
 
   for (guint i = 0; i < (is_large ? 30 : 2) * N_FORMATS; i++)
     {
@@ -30,15 +31,18 @@ test_formula (const Fixture *fixture)
       const gint width         = g_rand_int_range (rand, 1, 60);
       g_autoptr (Layer) source = layer_new (format, width, g_rand_int_range (rand, 1, 30));
       const gdouble sigma      = fmin (radius * g_rand_double_range (rand, 0.3, 1.0), 100);
+      const gint    repeats    = iterations[i % G_N_ELEMENTS (iterations)];
+
+      /* Many iterations at a narrow range magnify even the input's rounding to floats too far. */
+      const gdouble range = fmax (ranges[i % G_N_ELEMENTS (ranges)], repeats > 4 ? 10 : 0);
 
       content_paint (content, source, rand);
       layer_free (fixture_filter (
           fixture, source,
           FAST "radius=%d sigma-spatial=%d sigma-range=%g window=%s distance=%s border=%s "
                "iterations=%d",
-          radius, (gint) sigma, ranges[i % G_N_ELEMENTS (ranges)], i / 3 % 2 ? "square" : "disc",
-          i / 4 % 2 ? "manhattan" : "euclidean", borders[i / 2 % 3],
-          i % 9 < 7 ? 1 : i % 9 * 2 - 12));
+          radius, (gint) sigma, range, i / 3 % 2 ? "square" : "disc",
+          i / 4 % 2 ? "manhattan" : "euclidean", borders[i / 2 % 3], repeats));
     }
 }
 

@@ -1,11 +1,10 @@
 #include "tests/filters/bilateral/oracle-fast.h"
 
-#define LEAST_BAND_WIDTH 1.0 /* in sigmas */
-#define BAND_OVERLAP     0.25
-#define LEAST_SPREAD     1e-3
-#define MANHATTAN_RATIO  2.5
-#define LARGEST          1e6
-#define FAINTEST         1e-12
+#define BAND_OVERLAP    0.25
+#define LEAST_SPREAD    1e-3
+#define MANHATTAN_RATIO 2.5
+#define LARGEST         1e6
+#define FAINTEST        1e-12
 
 /* Grey is a colour whose other two channels are 0. */
 typedef struct
@@ -42,9 +41,10 @@ typedef struct
 
 typedef struct
 {
-  gint bands;
-  gint cells_to_a_radius;
-  gint exact_radius;
+  gint    bands;
+  gdouble least_band_width; /* in sigmas */
+  gint    cells_to_a_radius;
+  gint    exact_radius;
 } Grade;
 
 static Grade
@@ -52,9 +52,10 @@ get_grade (const OracleResult *result)
 {
   const gdouble iterations = oracle_number (result, "iterations");
 
-  return iterations == 1   ? (Grade){ 8, 5, 16 }
-         : iterations <= 4 ? (Grade){ 16, 5, 20 }
-                           : (Grade){ 16, 10, 30 };
+  if (iterations <= 3)
+    return (Grade){ 6, 1.0, 4, 16 };
+
+  return iterations <= 6 ? (Grade){ 16, 0.5, 5, 24 } : (Grade){ 16, 0.5, 10, 32 };
 }
 
 gint
@@ -187,7 +188,8 @@ fit_cell (const Fast *fast, gint column, gint row)
         }
     }
 
-  width = fmax ((lightest - darkest) / fast->bands, LEAST_BAND_WIDTH * sqrt (fast->variance));
+  width = fmax ((lightest - darkest) / fast->bands,
+                get_grade (fast->result).least_band_width * sqrt (fast->variance));
 
   for (gint band = 0; band < fast->bands; band++)
     {
