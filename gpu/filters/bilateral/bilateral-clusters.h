@@ -268,6 +268,6 @@ gpuf_cell_make_clusters (GpufFormat format, const GpufBilateralFastArgs *args, i
 
       for (int k = 0; k < at_once && first + k < end; k++)
         gpuf_cluster_write (colors, args, bands, &sums, k,
-                            cell + (first + k) * GPUF_CLUSTER_FLOATS (colors));
+                            cell + (ptrdiff_t) (first + k) * GPUF_CLUSTER_FLOATS (colors));
     }
 }

@@ -83,7 +83,7 @@ gpuf_bilateral_count_patches (int start, int length, int size)
 GPUF_INLINE float
 gpuf_bilateral_get_offset (const GpufBilateralFastArgs *args, int position, int cell)
 {
-  return (float) (cell * args->side + args->side / 2 - position) - 0.5f;
+  return (float) (cell * args->side - position) + 0.5f * (float) (args->side - 1);
 }
 
 GPUF_INLINE float
