@@ -59,6 +59,9 @@ show_forecast (gpointer data)
   gpuf_note_set (panel->forecast, text);
   gtk_widget_set_visible (panel->hasten,
                           gpuf_find_faster_settings (panel->subject, settings, &faster));
+  if (gtk_widget_get_visible (panel->hasten))
+    g_debug ("offer: %s", gtk_button_get_label (GTK_BUTTON (panel->hasten)));
+
   panel->forecasting = 0;
 
   return G_SOURCE_REMOVE;

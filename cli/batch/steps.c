@@ -25,11 +25,20 @@ find_guide (const GpufSettings *step)
   return index >= 0 && step->values[index].path ? index : -1;
 }
 
+/* A fast quality works in cells, which start at the corner. */
+static gboolean
+is_symmetric (const GpufSettings *step)
+{
+  const gint quality = gpuf_filter_find_param (step->filter, "quality");
+
+  return step->filter->is_symmetric && (quality < 0 || step->values[quality].number == 0.0);
+}
+
 gboolean
 gpuf_steps_need_upright (const GpufRequest *request)
 {
   for (guint i = 0; i < request->steps->len; i++)
-    if (! get_step (request->steps, i)->filter->is_symmetric ||
+    if (! is_symmetric (get_step (request->steps, i)) ||
         gpuf_settings_need_survey (get_step (request->steps, i)) ||
         find_guide (get_step (request->steps, i)) >= 0)
       return TRUE;

@@ -295,3 +295,10 @@ def test_a_colour_that_no_longer_fits_keeps_its_luma(user):
     for mode, light in (("brightness", edges), ("color", p.RGB)):
         result = filtered(user, f"sobel --gain 1 --blend-mode {mode}")
         assert np.abs(result @ luma - light @ luma).max() <= 0.501
+
+
+def test_a_filters_quality_is_told_from_a_files(user):
+    wide = "bilateral --sigma-spatial 15"
+    fast = filtered(user, f"{wide} --quality fast", PORTRAIT)
+    assert (fast != filtered(user, f"{wide} --quality 80", PORTRAIT)).any()
+    assert_same_bits(filtered(user, f"{wide} --quality fast --quality 80", PORTRAIT), fast)

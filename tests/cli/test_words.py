@@ -3,7 +3,7 @@
 import re
 
 from arguments import LATE
-from contract import FILTERS
+from contract import FILTERS, OWN_LATE
 from harness import WINE_HOME
 from tap import cases
 from user import ROOT
@@ -30,7 +30,9 @@ def test_list(user):
     assert {line.split()[0] for line in user.run("list").stdout.splitlines()} >= set(FILTERS)
     for name, arguments in FILTERS.items():
         listed = re.findall(r"^  --([\w-]+) ", user.run("list", name).stdout, re.M)
-        assert listed == [*arguments, *([] if name == "integral-image" else LATE)]
+        released = [key for key in listed if key not in OWN_LATE[name]]
+        assert released == [*arguments, *([] if name == "integral-image" else LATE)]
+        assert set(OWN_LATE[name]) <= set(listed)
     text = user.run("apply", "bilateral", "--help").stdout
     assert "--sigma-spatial 0.1..100 (default 3)" in text
     assert "--window disc|square (default disc)" in text

@@ -1,6 +1,7 @@
 """Gathers tests/filters/NAME/contract.py, which is written by hand and never derived from the code.
 
 ARGUMENTS  every argument of the procedure, in order, as arguments.py describes them
+LATE       optional: those of its own that came later, and follow the common late ones
 UNUSUAL    a value for each that is not its default, so that one in the wrong place shows
 SAVED      what saved.xcf holds. Neither may ever change: users have files like it
 
@@ -23,6 +24,9 @@ CONTRACTS = {
 
 FILTERS: dict[str, dict[str, Argument]] = {
     name: parts["ARGUMENTS"] for name, parts in CONTRACTS.items()
+}
+OWN_LATE: dict[str, dict[str, Argument]] = {
+    name: parts.get("LATE", {}) for name, parts in CONTRACTS.items()
 }
 NEED_GUIDES = [name for name, parts in CONTRACTS.items() if parts.get("NEEDS_GUIDE")]
 PIXEL_FILTERS = [name for name in FILTERS if "SAVED" in CONTRACTS[name]]

@@ -7,7 +7,7 @@ import oracle
 import scheme
 import xcf
 from arguments import LATE, NO_DRAWABLE
-from contract import FILTERS, NEED_GUIDES, PIXEL_FILTERS, UNUSUAL, default
+from contract import FILTERS, NEED_GUIDES, OWN_LATE, PIXEL_FILTERS, UNUSUAL, default
 from harness import ScriptError
 from samples import assert_same_bits, assert_same_but_for_babl, noise, photo
 from tap import cases
@@ -32,7 +32,7 @@ def test_names_and_types(gimp, name):
         values[0] = gimp.folder / "sums.npy" if values[0] == "" else values[0]
         if name in NEED_GUIDES:
             values[list(FILTERS[name]).index("guide")] = gimp.layers(image)[0]
-        late = LATE if "border" in FILTERS[name] else {}
+        late = {**LATE, **OWN_LATE[name]} if "border" in FILTERS[name] else {}
         words = " ".join(map(scheme.literal, [*values, *map(default, late.values())]))
         gimp.eval(f"(plug-in-gpu-{name} 1 {image} (vector {gimp.layers(image)[0]}) {words})")
         names = re.findall(r"#:([a-z-]+)", gimp.new_output())
@@ -116,3 +116,11 @@ def test_a_bad_late_argument(gimp, key, value):
         assert_same_bits(gimp.read(image).pixels, noise())
     else:
         raise AssertionError("it was accepted")
+
+
+def test_fast_quality(gimp, device):
+    source = photo("coffee")[100:220, 200:360]
+    arguments = {"sigma-spatial": 15.0, "quality": "fast", "device": device}
+    image = gimp.open(source)
+    call_with_late(gimp, "bilateral", image, arguments)
+    oracle.check("bilateral", source, arguments, gimp.read(image).pixels)

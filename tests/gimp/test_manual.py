@@ -8,7 +8,7 @@ import numpy as np
 import oracle
 import scheme
 from arguments import COMMON, NO_DRAWABLE
-from contract import FILTERS
+from contract import FILTERS, OWN_LATE
 from harness import HERE
 from samples import PHOTOS, photo
 
@@ -42,5 +42,6 @@ def test_tables(_gimp):
         section = MANUAL.split(f"### {name}\n")[1].split("\n#")[0]
         unlabelled = re.sub(" “.*?”", "", section)
         listed = re.findall(r"^\| `([\w-]+)` \| .+? \| (.*?) \| (.*?) \|", unlabelled, re.MULTILINE)
-        own = [(key, *describe(value)) for key, value in arguments.items() if key not in COMMON]
+        every = {**arguments, **OWN_LATE[name]}
+        own = [(key, *describe(value)) for key, value in every.items() if key not in COMMON]
         assert listed == own, name

@@ -158,6 +158,23 @@ def test_a_long_run_is_announced(gimp):
         gimp.wait_for_output(r"note: This will take about \d+ (seconds|minutes|hours)\.")
 
 
+def test_fast_quality_is_offered_for_a_slow_run(gimp):
+    with gimp.shown(noise(size=LARGE)) as image, opened(gimp, "bilateral", image) as dialog:
+        dialog.reset()
+        dialog.open_advanced()
+        gimp.press("alt+v", "End")
+        dialog.enter("m", "100")
+        gimp.wait_for_output("offer: Switch to Fast Quality")
+
+        # The button follows the last of the controls.
+        gimp.press("alt+v", "Tab")
+        if gimp.is_3:
+            gimp.press("Tab")
+        gimp.press("space")
+        gimp.xdotool("sleep", "0.5")
+        assert "--quality fast" in dialog.copy(0)
+
+
 def is_rasterized(gimp, layer):
     """Script-Fu cannot pass such a layer."""
     script = f"print('rasterized:', Gimp.Item.get_by_id({layer}).is_rasterized(), flush=True)"

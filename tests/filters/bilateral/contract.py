@@ -11,6 +11,7 @@ ARGUMENTS = {
     "iterations": (1, 10, 1),
     **COMMON,
 }
+LATE = {"quality": ["exact", "fast"]}
 UNUSUAL = [2.5, 40.0, 4, "square", "manhattan", 2, "wrap", "stored", "cpu"]
 SAVED = {
     "sigma-spatial": 1.5,
