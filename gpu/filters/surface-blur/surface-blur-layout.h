@@ -32,14 +32,36 @@ typedef struct
   int top;
   int columns; /* of groups */
   int rows;
-
-  /* A sweep takes a batch of patches, and each has a slot in these arrays. Without a sweep, totals
-   * is NULL.
-   */
-  unsigned           first_patch;
-  GpufSurfaceTotals *totals;
-  uint32_t          *neighbors;
-  uint16_t          *queries;
-  unsigned           slot_pixels;
-  unsigned           slot_neighbors;
 } GpufSurfacePatchArgs;
+
+/* The 64-bit words that a sweep packs three moments into. */
+#define GPUF_SURFACE_WORDS(alpha) ((alpha) ? 3 : 2)
+
+/* A sweep finds the buckets of this many neighbours at once, and notes them in one word. */
+#define GPUF_SURFACE_SEARCHES 4
+
+/* Each of a sweep's steps adds a neighbour for every thread. */
+#define GPUF_SURFACE_MAX_SIDE  (GPUF_SURFACE_PATCH_PIXELS + 2 * GPUF_SURFACE_MAX_RADIUS)
+#define GPUF_SURFACE_MAX_STEPS (GPUF_SURFACE_MAX_SIDE * GPUF_SURFACE_MAX_SIDE / GPUF_BLOCK + 2)
+
+/* The counters before a queue's entries (surface-blur-slots.cuh). */
+#define GPUF_SURFACE_QUEUE_HEAD 2
+
+/* While a block sweeps a patch, it holds a slot in each of these arrays. */
+typedef struct
+{
+  GpufSurfacePatchArgs patches;
+
+  uint32_t *neighbors;
+  uint64_t *queries; /* GPUF_SURFACE_LIMITS for each pixel */
+  uint64_t *answers; /* GPUF_SURFACE_WORDS for each query; before that, the neighbours' buckets */
+  uint64_t *places;  /* for each pixel, where its queries are in their list */
+  uint64_t *rims;    /* for each pixel, GpufSurfaceSums */
+  uint32_t *ranges;  /* GPUF_SURFACE_MAX_STEPS */
+  unsigned  slot_pixels;
+  unsigned  slot_neighbors;
+  unsigned  slot_answers;
+
+  unsigned  n_slots;
+  uint32_t *queue; /* a head, and an entry for each patch */
+} GpufSurfaceSweepArgs;

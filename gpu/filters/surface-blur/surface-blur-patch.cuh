@@ -1,4 +1,4 @@
-/* The input of the taps and the sweep: planes of floats, and a patch's place in them.
+/* What the taps and the sweep read and write: planes of floats, a patch's place in them, and dst.
  *
  * A thread converts one pixel to a tone for each colour and an opacity. The planes include the
  * halo, with the border applied, so the kernels that read each value many times need no conversion
@@ -10,8 +10,9 @@
 #include "gpu/core/kernel.cuh"
 #include "gpu/filters/surface-blur/surface-blur-layout.h"
 
-constexpr int kGroup = GPUF_SURFACE_GROUP;
-constexpr int kPatch = GPUF_SURFACE_PATCH;
+constexpr int kGroup  = GPUF_SURFACE_GROUP;
+constexpr int kPatch  = GPUF_SURFACE_PATCH;
+constexpr int kLimits = GPUF_SURFACE_LIMITS;
 
 static GPUF_DEVICE void
 fill_planes (const GpufSurfacePatchArgs &args, unsigned item)
@@ -48,14 +49,12 @@ struct Patch
   const float *opacities; /* NULL without alpha */
 };
 
-/* The slot is the patch's number within its batch. */
 static GPUF_DEVICE Patch
-find_patch (const GpufSurfacePatchArgs &args, unsigned slot)
+find_patch (const GpufSurfacePatchArgs &args, unsigned index)
 {
   const int      channels = args.blur.tile.src.format.channels;
   const unsigned colors   = (unsigned) gpuf_colors (channels);
   const unsigned across   = (unsigned) gpuf_div_up (args.columns, kPatch);
-  const unsigned index    = args.first_patch + slot;
   const int      column   = (int) (index / colors % across) * kPatch;
   const int      row      = (int) (index / colors / across) * kPatch;
   const float   *corner   = (const float *) gpuf_row (&args.planes, row * kGroup) + column * kGroup;
@@ -83,11 +82,22 @@ get_tone (const Patch &patch, int x, int y)
 static GPUF_DEVICE float
 get_opacity (const Patch &patch, int x, int y)
 {
-  return patch.opacities ? __ldg (patch.opacities + y * patch.pitch + x) : 1.0f;
+  return __ldg (patch.opacities + y * patch.pitch + x);
 }
 
-static GPUF_DEVICE GpufSurfaceTotals *
-find_totals (const GpufSurfacePatchArgs &args, const Patch &patch, unsigned slot, int x, int y)
+/* The first colour copies alpha too. */
+static GPUF_DEVICE void
+put_result (const GpufSurfaceArgs &blur, int x, int y, int color, GpufSurfaceSums sums)
 {
-  return args.totals + (size_t) slot * args.slot_pixels + y * patch.columns * kGroup + x;
+  const GpufTile  &tile     = blur.tile;
+  const GpufFormat format   = tile.src.format;
+  const int        last     = format.channels - 1;
+  const uint8_t   *original = gpuf_pixel (&tile.src, tile.x + x, tile.y + y);
+  uint8_t         *result   = gpuf_pixel (&tile.dst, x, y);
+
+  gpuf_put_sample (
+      format.type, result, color,
+      gpuf_surface_result (&blur, gpuf_get_sample (format.type, original, color), sums));
+  if (gpuf_has_alpha (format.channels) && color == 0)
+    gpuf_put_bits (format.type, result, last, gpuf_get_bits (format.type, original, last));
 }

@@ -7,6 +7,9 @@
 /* The weight falls to nothing at this many thresholds. */
 #define THRESHOLDS_PER_SPAN 2.5
 
+/* What a sweep on the GPU costs with alpha, against without. */
+#define ALPHA_COST 1.7
+
 enum
 {
   RADIUS,
@@ -103,71 +106,92 @@ count_patches (const GpufSurfacePatchArgs *args)
          (gsize) gpuf_colors (args->blur.tile.src.format.channels);
 }
 
-/* Sums the rims, and the cores too unless a sweep has. */
-static void
-tap_patches (GpufRun *run, const GpufSurfacePatchArgs *args, gsize n_patches)
-{
-  const gdouble side = 2.0 * args->blur.radius + 1.0;
-  const gdouble taps = side * (args->totals ? 2.0 * (GPUF_SURFACE_GROUP - 1) : side);
-
-  const GpufStep step = {
-    .module       = "surface-blur",
-    .kernel       = gpuf_has_alpha (args->blur.tile.src.format.channels) ? "taps_alpha" : "taps",
-    .args         = args,
-    .n_items      = n_patches * GPUF_SURFACE_PATCH * GPUF_SURFACE_PATCH,
-    .item_threads = 1,
-    .cost         = (80.0 + 5.0 * taps) * GPUF_SURFACE_GROUP * GPUF_SURFACE_GROUP,
-  };
-
-  gpuf_run_launch (run, &step);
-}
-
 static void
 tap_on_gpu (GpufRun *run, gconstpointer data)
 {
   const GpufSurfaceArgs     *blur = data;
   const GpufSurfacePatchArgs args = make_planes (run, blur);
+  const gdouble              side = 2.0 * blur->radius + 1.0;
 
-  tap_patches (run, &args, count_patches (&args));
+  const GpufStep step = {
+    .module       = "surface-blur",
+    .kernel       = gpuf_has_alpha (blur->tile.src.format.channels) ? "taps_alpha" : "taps",
+    .args         = &args,
+    .n_items      = count_patches (&args) * GPUF_SURFACE_PATCH * GPUF_SURFACE_PATCH,
+    .item_threads = 1,
+    .cost         = (80.0 + 5.0 * side * side) * GPUF_SURFACE_GROUP * GPUF_SURFACE_GROUP,
+  };
+
+  gpuf_run_launch (run, &step);
+}
+
+static guint64 *
+take_words (GpufRun *run, gsize count)
+{
+  return (guint64 *) gpuf_run_alloc (run, count * sizeof (guint64));
+}
+
+static guint32 *
+take_halves (GpufRun *run, gsize count)
+{
+  return (guint32 *) gpuf_run_alloc (run, count * sizeof (guint32));
+}
+
+static void
+take_slots (GpufRun *run, GpufSurfaceSweepArgs *args, gsize n_patches)
+{
+  const GpufSurfacePatchArgs *patches = &args->patches;
+  const gboolean              alpha   = gpuf_has_alpha (patches->blur.tile.src.format.channels);
+  const guint width   = (guint) MIN (patches->columns, GPUF_SURFACE_PATCH) * GPUF_SURFACE_GROUP;
+  const guint height  = (guint) MIN (patches->rows, GPUF_SURFACE_PATCH) * GPUF_SURFACE_GROUP;
+  const guint halo    = 2 * (guint) patches->blur.radius;
+  const gsize n_slots = gpuf_run_get_batch (run, n_patches).slots;
+
+  args->n_slots        = (guint) n_slots;
+  args->slot_pixels    = width * height;
+  args->slot_neighbors = (width + halo) * (height + halo);
+
+  /* Even, so that every slot's answers are aligned. */
+  args->slot_answers = MAX (args->slot_pixels * GPUF_SURFACE_LIMITS * GPUF_SURFACE_WORDS (alpha),
+                            args->slot_neighbors / GPUF_SURFACE_SEARCHES + 1) &
+                       ~1u;
+
+  args->neighbors = take_halves (run, n_slots * args->slot_neighbors);
+  args->queries   = take_words (run, n_slots * args->slot_pixels * GPUF_SURFACE_LIMITS);
+  args->answers   = take_words (run, n_slots * args->slot_answers);
+  args->places    = take_words (run, n_slots * args->slot_pixels);
+  args->rims      = take_words (run, n_slots * args->slot_pixels);
+  args->ranges    = take_halves (run, n_slots * GPUF_SURFACE_MAX_STEPS);
+  args->queue     = take_halves (run, GPUF_SURFACE_QUEUE_HEAD + n_patches);
 }
 
 static void
 sweep_on_gpu (GpufRun *run, gconstpointer data)
 {
   const GpufSurfaceArgs *blur      = data;
-  GpufSurfacePatchArgs   args      = make_planes (run, blur);
-  const gsize            n_patches = count_patches (&args);
-  const gint             width     = MIN (args.columns, GPUF_SURFACE_PATCH) * GPUF_SURFACE_GROUP;
-  const gint             height    = MIN (args.rows, GPUF_SURFACE_PATCH) * GPUF_SURFACE_GROUP;
-  const gsize            pixels    = (gsize) width * (gsize) height;
-  const gsize neighbors = (gsize) (width + 2 * blur->radius) * (gsize) (height + 2 * blur->radius);
-
-  const gsize     totals_size    = sizeof *args.totals * pixels;
-  const gsize     neighbors_size = sizeof *args.neighbors * neighbors;
-  const gsize     queries_size   = sizeof *args.queries * pixels * GPUF_SURFACE_LIMITS;
-  const GpufBatch batch          = gpuf_run_get_batch (run, n_patches);
+  const gboolean         alpha     = gpuf_has_alpha (blur->tile.src.format.channels);
+  GpufSurfaceSweepArgs   args      = { .patches = make_planes (run, blur) };
+  const gsize            n_patches = count_patches (&args.patches);
 
   GpufStep step = {
     .module       = "surface-blur",
-    .kernel       = "sweep",
+    .kernel       = "queue",
     .args         = &args,
-    .item_threads = GPUF_BLOCK,
-    .cost         = (12000.0 * (gdouble) pixels + 900.0 * (gdouble) neighbors) / GPUF_BLOCK,
+    .n_items      = GPUF_SURFACE_QUEUE_HEAD + n_patches,
+    .item_threads = 1,
+    .cost         = 10.0,
   };
 
-  args.slot_pixels    = (guint) pixels;
-  args.slot_neighbors = (guint) neighbors;
-  args.totals         = (GpufSurfaceTotals *) gpuf_run_alloc (run, batch.slots * totals_size);
-  args.neighbors      = (guint32 *) gpuf_run_alloc (run, batch.slots * neighbors_size);
-  args.queries        = (guint16 *) gpuf_run_alloc (run, batch.slots * queries_size);
+  take_slots (run, &args, n_patches);
+  gpuf_run_launch (run, &step);
 
-  for (gsize first = 0; first < n_patches; first += batch.size)
-    {
-      args.first_patch = (guint) first;
-      step.n_items     = MIN (batch.size, n_patches - first);
-      gpuf_run_launch (run, &step);
-      tap_patches (run, &args, step.n_items);
-    }
+  step.kernel       = alpha ? "sweep_alpha" : "sweep";
+  step.n_items      = n_patches;
+  step.item_threads = GPUF_BLOCK;
+  step.cost         = (alpha ? ALPHA_COST : 1.0) *
+              ((4000.0 + 50.0 * blur->radius) * args.slot_pixels + 500.0 * args.slot_neighbors) /
+              GPUF_BLOCK;
+  gpuf_run_launch (run, &step);
 }
 
 /* Up to here taps are the quickest way. */
@@ -175,7 +199,7 @@ static gint
 get_taps_radius (gboolean gpu, gboolean bytes)
 {
   if (gpu)
-    return bytes ? 10 : 32;
+    return bytes ? 10 : 16;
 
   return bytes ? 7 : 24;
 }

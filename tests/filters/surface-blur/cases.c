@@ -172,6 +172,7 @@ test_many_blocks (const Fixture *fixture)
     { { GPUF_TYPE_U8, 1 }, COLORS_NOISE, 200, 255, 0.501 },
     { { GPUF_TYPE_U16, 1 }, COLORS_SMOOTH, 10, 1, 0.51 },
     { { GPUF_TYPE_U16, 1 }, COLORS_SMOOTH, 40, 1, 0.51 },
+    { { GPUF_TYPE_U16, 3 }, COLORS_NOISE, 17, 15, 0.51 },
     { { GPUF_TYPE_U16, 1 }, COLORS_EXTREMES, 70, 120, 0.55 },
     { { GPUF_TYPE_FLOAT, 2 }, COLORS_PHOTO, 100, 15, 2e-6 },
   };
@@ -225,6 +226,34 @@ test_flat_areas_stay (const Fixture *fixture)
     }
 }
 
+/* Tones so far apart that no run of them can be summed in 32 bits, yet each has some like it. */
+static void
+test_scattered_tones (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = content_new_layer (COLORS_NOISE, GREY_FLOAT, 70, 60);
+
+  for (gint y = 0; y < 60; y++)
+    for (gint x = 0; x < 70; x++)
+      layer_set (source, x, y, 0,
+                 0.01 * layer_get (source, x, y, 0) + (y * 70 + x) / 3 % 400 - 200);
+
+  check_large (fixture, source, 20, 3, 1.6e-5);
+}
+
+/* A whole patch may have no neighbour that counts. */
+static void
+test_transparent_stays (const Fixture *fixture)
+{
+  g_autoptr (Layer) source =
+      content_new_layer (COLORS_NOISE, (GpufFormat){ GPUF_TYPE_U16, 2 }, 20, 6);
+  Run run = { .settings = fixture_settings (fixture, "surface-blur radius=40"), .source = source };
+
+  for (gint i = 0; i < 20 * 6; i++)
+    layer_set (source, i % 20, i / 20, 1, 0);
+
+  run_expecting_same (&run, source);
+}
+
 void
 add_surface_blur_tests (void)
 {
@@ -235,4 +264,6 @@ add_surface_blur_tests (void)
   add_backend_test (WEIGHT_LIGHT, "surface-blur/many-blocks", test_many_blocks);
   add_backend_test (WEIGHT_LIGHT, "surface-blur/high-dynamic-range", test_high_dynamic_range);
   add_backend_test (WEIGHT_LIGHT, "surface-blur/flat-areas-stay", test_flat_areas_stay);
+  add_backend_test (WEIGHT_LIGHT, "surface-blur/scattered-tones", test_scattered_tones);
+  add_backend_test (WEIGHT_LIGHT, "surface-blur/transparent-stays", test_transparent_stays);
 }
