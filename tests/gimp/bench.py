@@ -95,6 +95,8 @@ class Bench:
 
         part = gimp.pdb("gimp-image-duplicate", image)
         gimp.pdb("gimp-image-crop", part, width, height, x, y)
+        if case.kind == "loop":
+            gimp.pdb("gimp-image-flatten", part)
         if case.depth != "u8":
             gimp.eval(f"(gimp-image-convert-precision {part} PRECISION-U8-NON-LINEAR)")
         gimp.save(part, path)
