@@ -52,6 +52,14 @@ counts_on_gpu (const GpufSettings *settings)
   return works;
 }
 
+/* GIMP would merge an operation even into a layer that is in no image, with no undo step. */
+static gboolean
+is_attached (GimpDrawable *drawable)
+{
+  gimp_image_get_item_position (gimp_item_get_image (GIMP_ITEM (drawable)), GIMP_ITEM (drawable));
+  return gpuf_check_last_call (NULL);
+}
+
 /* GIMP hands an operation other pixels, or merges them in another way, for all the rest. */
 static gboolean
 is_plain_layer (GimpDrawable *drawable)
@@ -62,7 +70,7 @@ is_plain_layer (GimpDrawable *drawable)
   const gboolean looks_like_mask = babl_format_get_n_components (format) == 1 &&
                                    gpuf_format_get_curve (format) == GPUF_CURVE_LINEAR;
 
-  return gimp_item_is_layer (GIMP_ITEM (drawable)) && ! looks_like_mask &&
+  return gimp_item_is_layer (GIMP_ITEM (drawable)) && is_attached (drawable) && ! looks_like_mask &&
          ! gpuf_drawable_is_unrasterized (drawable) && ! gpuf_drawable_has_effects (drawable) &&
          gpuf_drawable_get_locked_samples (drawable) == 0;
 }
@@ -126,6 +134,7 @@ gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **
   g_autoptr (GPtrArray) effects = g_ptr_array_new ();
   gboolean merged               = TRUE;
   guint    n_tried              = 0;
+  gint64   start;
 
   if (! suits (target, settings))
     return GPUF_DELEGATION_DECLINED;
@@ -143,6 +152,7 @@ gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **
       g_ptr_array_add (effects, effect);
     }
 
+  start = g_get_monotonic_time ();
   gimp_image_undo_group_start (target->image);
   for (; merged && n_tried < effects->len; n_tried++)
     {
@@ -151,6 +161,10 @@ gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **
     }
   gimp_image_undo_group_end (target->image);
   discard (effects, n_tried);
+
+  /* The GPU may have failed. The next long run is then sent, and finds out. */
+  if ((gdouble) (g_get_monotonic_time () - start) > 2.0 * LONGEST_SECONDS * G_TIME_SPAN_SECOND)
+    gpuf_delegate_note_gpu (FALSE);
 
   return merged ? GPUF_DELEGATION_DONE : GPUF_DELEGATION_FAILED;
 }

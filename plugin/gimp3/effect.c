@@ -65,29 +65,41 @@ gpuf_effect_check_settings (const GpufSettings *settings, GError **error)
   return FALSE;
 }
 
-/* Returns FALSE if GIMP has loaded a module from before one of the arguments. */
+/* Returns FALSE if GIMP has loaded an older module, which lacks the argument or the value. */
+static gboolean
+set_property (GObject *config, const GpufParam *param, gdouble number)
+{
+  GParamSpec *spec      = g_object_class_find_property (G_OBJECT_GET_CLASS (config), param->name);
+  g_auto (GValue) value = G_VALUE_INIT;
+
+  if (param->type == GPUF_PARAM_DOUBLE)
+    g_value_set_double (g_value_init (&value, G_TYPE_DOUBLE), number);
+  else if (param->type == GPUF_PARAM_CHOICE)
+    g_value_set_string (g_value_init (&value, G_TYPE_STRING), param->choices[(gsize) number].nick);
+  else if (param->type == GPUF_PARAM_BOOLEAN)
+    g_value_set_boolean (g_value_init (&value, G_TYPE_BOOLEAN), number != 0.0);
+  else
+    g_value_set_int (g_value_init (&value, G_TYPE_INT), (gint) number);
+
+  if (! spec || spec->value_type != G_VALUE_TYPE (&value) || g_param_value_validate (spec, &value))
+    return FALSE;
+
+  g_object_set_property (config, param->name, &value);
+  return TRUE;
+}
+
 static gboolean
 configure (GimpDrawableFilter *effect, const GpufSettings *settings)
 {
-  GimpDrawableFilterConfig *config = gimp_drawable_filter_get_config (effect);
+  GObject *config = G_OBJECT (gimp_drawable_filter_get_config (effect));
 
   for (guint i = 0; i < gpuf_filter_get_n_params (settings->filter); i++)
     {
-      const GpufParam *param  = gpuf_filter_get_param (settings->filter, i);
-      const gdouble    number = settings->values[i].number;
+      const GpufParam *param = gpuf_filter_get_param (settings->filter, i);
 
-      if (! gpuf_param_is_property (param))
-        continue;
-
-      if (! g_object_class_find_property (G_OBJECT_GET_CLASS (config), param->name))
+      if (gpuf_param_is_property (param) &&
+          ! set_property (config, param, settings->values[i].number))
         return FALSE;
-
-      if (param->type == GPUF_PARAM_DOUBLE)
-        g_object_set (config, param->name, number, NULL);
-      else if (param->type == GPUF_PARAM_CHOICE)
-        g_object_set (config, param->name, param->choices[(gsize) number].nick, NULL);
-      else
-        g_object_set (config, param->name, (gint) number, NULL);
     }
 
   return TRUE;

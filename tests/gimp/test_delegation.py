@@ -6,7 +6,7 @@ The device "cpu" always sends them, so it gives the result to compare with.
 import effects
 import numpy as np
 import xcf
-from harness import MODULE, Gimp
+from harness import MODULE, Gimp, ScriptError
 from samples import assert_same_bits, assert_same_but_for_babl, gamma_profile, noise
 from tap import Skip, cases
 
@@ -123,3 +123,14 @@ def test_without_the_module(gimp):
         result, was_delegated = run(bare, "box-blur", source, {})
     assert not was_delegated
     assert_same_bits(result.pixels, run(gimp, "box-blur", source, {})[0].pixels)
+
+
+def test_a_layer_outside_its_image_is_refused(gimp):
+    image = gimp.open(noise(size=SIZE))
+    loose = gimp.pdb("gimp-layer-new-from-drawable", gimp.layers(image)[0], image)
+    try:
+        gimp.call("box-blur", image, [loose], {})
+    except ScriptError as error:
+        assert "has not been added to an image" in str(error)
+    else:
+        raise AssertionError("it was filtered")
