@@ -2,6 +2,7 @@
 
 import os
 import signal
+import re
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -147,8 +148,27 @@ def test_one_undo_after_gimp_ran_the_operation(gimp):
         gimp.undo_once(image, source)
 
 
+def choose_our_first_operation(gimp):
+    """2.10's list cannot be searched. Ours stand together in it, and each says when it is shown."""
+
+    def step(keys, seconds):
+        gimp.xdotool("key", *keys, "sleep", str(seconds))
+        return re.findall(r"([a-z-]+) chunk ", gimp.new_output())[-1:]
+
+    gimp.press("Home")
+    shown = wait_for(lambda: step(["Down"] * 3, 0.2), "one of our operations")
+
+    # A busy GIMP may be some keys behind.
+    shown = step(["Shift_L"], 2) or shown
+    while shown != ["adaptive-threshold"]:
+        gimp.press("Up")
+        shown = wait_for(
+            lambda last=shown: (now := step(["Shift_L"], 0.1)) != last and now, "the one before"
+        )
+
+
 def test_operation_on_canvas(gimp):
-    """From GIMP 3's search, or 2.10's GEGL Operation tool, whose list has one of GEGL's first."""
+    """From GIMP 3's search, or 2.10's GEGL Operation tool."""
     source = noise()
     wanted = gimp.filter("adaptive-threshold", source, {})
     with gimp.shown(source) as image:
@@ -156,11 +176,11 @@ def test_operation_on_canvas(gimp):
         if gimp.is_3:
             gimp.choose_from_menu("Layer effect Adaptive Threshold")
             gimp.focus("Adaptive Threshold")
+            gimp.wait_for_output("adaptive-threshold chunk")
         else:
             gimp.choose_from_menu("GEGL Operation")
             gimp.focus("GEGL Operation")
-            gimp.press("Home", "Down")
-        wait_for(lambda: "adaptive-threshold chunk" in gimp.new_output(), "the canvas's preview")
+            choose_our_first_operation(gimp)
         gimp.press("alt+o")
         wait_for(lambda: gimp.pdb("gimp-image-is-dirty", image), "the operation")
 
