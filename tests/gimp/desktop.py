@@ -89,6 +89,12 @@ class Desktop(Gimp):
     def press(self, *keys: str) -> None:
         self.xdotool("key", "--delay", "60", *keys)
 
+    def answer(self, pattern: str, confirm: bool) -> None:
+        """A question from the plug-in."""
+        self.wait_for_output(f"message: .*{pattern}")
+        self.focus("^GPU Filters$")
+        self.press(*(["Tab", "space"] if confirm else ["Return"]))
+
     def dismiss_message(self) -> None:
         """Waits for one, and also closes any that follow it."""
 
@@ -103,7 +109,7 @@ class Desktop(Gimp):
     def choose_from_menu(self, label: str) -> None:
         """Through GIMP's search, which lists only the items that are not greyed out."""
         self.press("slash")
-        self.focus("Search Actions")
+        self.focus("Search Actions|Aktionen")
         self.xdotool("type", label)
         self.xdotool("sleep", "1")
         self.press("Return")

@@ -114,9 +114,7 @@ class Dialog:
         self._take_keys_back(title)
 
     def answer(self, pattern: str, confirm: bool) -> None:
-        self.gimp.wait_for_output(f"message: .*{pattern}")
-        self.gimp.focus("^GPU Filters$")
-        self.gimp.press(*(["Tab", "space"] if confirm else ["Return"]))
+        self.gimp.answer(pattern, confirm)
         self._take_keys_back("^GPU Filters$")
 
     def name_preset(self, name: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import desktop
 import numpy as np
 import tap
 import xcf
@@ -11,6 +12,7 @@ from desktop import IMAGE_WINDOW
 from dialog_window import opened, wait_for_dialog
 from harness import profile, wait_for
 from samples import assert_same_bits, noise
+from test_cases import german_environment
 
 TASKS = {
     "Noise": ["denoise", "denoise-photo", "median"],
@@ -46,6 +48,16 @@ def test_search(gimp, words, title):
         found = gimp.xdotool("getwindowname", dialog.window)
         dialog.close("Escape")
     assert found == title
+
+
+def test_search_in_german(gimp):
+    environment = german_environment(gimp.folder, "UTF-8")
+    with desktop.start(environment) as german, german.shown(noise()):
+        german.choose_from_menu("Farbrauschen")
+        dialog = wait_for_dialog(german)
+        found = german.xdotool("getwindowname", dialog.window)
+        dialog.close("Escape")
+    assert found == "Foto entrauschen"
 
 
 def test_help_opens_the_filters_page(gimp):

@@ -1,13 +1,14 @@
 """What the preview shows and keeps, and what the dialog says before OK: see tuning.py."""
 
 import re
+from contextlib import suppress
 
 import effects
 import numpy as np
 import tap
 import xcf
 from dialog_window import opened
-from harness import gimp_version, wait_for
+from harness import ScriptError, gimp_version, wait_for
 from samples import assert_same_bits, noise
 
 SMALL = (240, 160)
@@ -182,22 +183,45 @@ def is_rasterized(gimp, layer):
     return re.findall(r"rasterized: (True|False)", gimp.new_output())[-1] == "True"
 
 
-@tap.cases(["vector", "link"])
-def test_asks_before_rasterizing(gimp, kind):
+def need_rasterizing():
     if gimp_version() < (3, 2):
         raise tap.Skip("only GIMP 3.2 has such layers")
 
+
+def add_layer(gimp, image, kind):
+    if kind == "vector":
+        gimp.pdb("gimp-image-select-ellipse", image, 0, 20, 20, 100, 80)
+        gimp.eval(f"(plug-in-sel2path #:run-mode 1 #:image {image})")
+        gimp.pdb("gimp-selection-none", image)
+        content = [gimp.pdb("gimp-image-get-paths", image)[0]]
+    elif kind == "text":
+        gimp.pdb("gimp-fonts-refresh")
+        content = ["Text", gimp.pdb("gimp-context-get-font"), 40, 0]
+    else:
+        content = [gimp.folder / "linked.png"]
+        gimp.save(image, *content)
+    layer = gimp.pdb(f"gimp-{kind}-layer-new", image, *content)
+    gimp.pdb("gimp-image-insert-layer", image, layer, -1, 0)
+    return layer
+
+
+def test_repeat_asks_before_rasterizing(gimp):
+    need_rasterizing()
     with gimp.shown(noise(size=SMALL)) as image:
-        if kind == "vector":
-            gimp.pdb("gimp-image-select-ellipse", image, 0, 20, 20, 100, 80)
-            gimp.eval(f"(plug-in-sel2path #:run-mode 1 #:image {image})")
-            gimp.pdb("gimp-selection-none", image)
-            content = gimp.pdb("gimp-image-get-paths", image)[0]
-        else:
-            content = gimp.folder / "linked.png"
-            gimp.save(image, content)
-        layer = gimp.pdb(f"gimp-{kind}-layer-new", image, content)
-        gimp.pdb("gimp-image-insert-layer", image, layer, -1, 0)
+        layer = add_layer(gimp, image, "vector")
+        for confirm in (False, True):
+            gimp.send(gimp.call_text("box-blur", image, [layer], {}, "RUN-WITH-LAST-VALS"))
+            gimp.answer("Rasterize", confirm)
+            with suppress(ScriptError):  # Script-Fu may take Cancel for one
+                gimp.receive()
+            assert is_rasterized(gimp, layer) == confirm
+
+
+@tap.cases(["text", "vector", "link"])
+def test_asks_before_rasterizing(gimp, kind):
+    need_rasterizing()
+    with gimp.shown(noise(size=SMALL)) as image:
+        layer = add_layer(gimp, image, kind)
 
         with opened(gimp, "box-blur", image, layer) as dialog:
             gimp.press("alt+o")

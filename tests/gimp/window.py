@@ -1,8 +1,8 @@
 """Tests of what only GIMP's window can do: window.py [PATTERN...]"""
 
 import os
-import signal
 import re
+import signal
 import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
