@@ -75,7 +75,7 @@ is_plain_layer (GimpDrawable *drawable)
          gpuf_drawable_get_locked_samples (drawable) == 0;
 }
 
-static gdouble
+static GpufForecast
 foresee_on_cpu (GimpDrawable *layer, const GpufSettings *settings)
 {
   GpufBufferIo io = {
@@ -88,13 +88,24 @@ foresee_on_cpu (GimpDrawable *layer, const GpufSettings *settings)
   gpuf_buffer_io_connect (&io, &job);
   gpuf_settings_set (&job.settings, gpuf_device_param.name, GPUF_DEVICE_CPU);
 
-  return gpuf_job_foresee (&job).seconds;
+  return gpuf_job_foresee (&job);
+}
+
+/* An operation that runs out of memory can neither tell the script nor leave the layer as it was.
+ */
+static gboolean
+can_spare (gsize bytes)
+{
+  g_autofree guint8 *block = g_try_malloc (bytes);
+
+  return block != NULL;
 }
 
 static gboolean
 suits (const GpufTarget *target, const GpufSettings *settings)
 {
   gdouble pixels = 0.0, seconds = 0.0;
+  gsize   working_bytes = 0, result_bytes = 0;
 
   if (! gpuf_filter_has_operation (settings->filter) || gpuf_settings_use_guide (settings) ||
       ! leaves_device_open (settings))
@@ -110,11 +121,22 @@ suits (const GpufTarget *target, const GpufSettings *settings)
 
   for (gsize i = 0; i < target->n_drawables; i++)
     {
-      if (! is_plain_layer (target->drawables[i]))
+      GimpDrawable *layer = target->drawables[i];
+      GpufForecast  forecast;
+
+      if (! is_plain_layer (layer))
         return FALSE;
 
-      seconds += foresee_on_cpu (target->drawables[i], settings);
+      forecast = foresee_on_cpu (layer, settings);
+      seconds += forecast.seconds;
+      working_bytes = MAX (working_bytes, forecast.memory);
+      result_bytes += (gsize) gimp_drawable_get_width (layer) *
+                      (gsize) gimp_drawable_get_height (layer) *
+                      (gsize) gimp_drawable_get_bpp (layer);
     }
+
+  if (! can_spare (working_bytes + result_bytes))
+    return FALSE;
 
   return seconds <= LONGEST_SECONDS ||
          (seconds * gpuf_get_n_threads () / CORES_IN_A_GPU <= LONGEST_SECONDS &&

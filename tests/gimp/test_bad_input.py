@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from contextlib import contextmanager
 
 import numpy as np
 import oracle
@@ -153,28 +154,37 @@ def test_falling_back_gives_one_message(gimp):
     assert len(re.findall("on the CPU instead of the GPU.*too old.*Install", output)) == 1, output
 
 
-def test_no_memory(gimp):
+@contextmanager
+def short_of_memory(gimp, megabytes):
+    """The plug-in may allocate no more than that."""
     if not PLUG_IN:
         raise Skip("an installed plug-in cannot be given a memory limit")
     if "GPUF_TEST_SANITIZED" in os.environ:
         raise Skip("ASan reserves more address space than any limit allows")
 
-    image = gimp.open(noise("float32", 4, (8, 8)))
-    [layer] = gimp.layers(image)
-    gimp.pdb("gimp-layer-resize", layer, 60000, 60000, 0, 0)
-    gimp.pdb("gimp-image-clean-all", image)
-
     installed = profile() / "plug-ins" / "gpu-filters" / "gpu-filters"
     real = installed.rename(gimp.folder / "gpu-filters")
     try:
-        installed.write_text(f'#!/bin/sh\nulimit -d 700000\nexec {shlex.quote(str(real))} "$@"\n')
+        limit = f"ulimit -d {megabytes * 1000}"
+        installed.write_text(f'#!/bin/sh\n{limit}\nexec {shlex.quote(str(real))} "$@"\n')
         installed.chmod(0o755)
-        gimp.call("canny", image, [layer], {"device": "cpu"})
-    except ScriptError as error:
-        assert "memory" in str(error), error
-        assert not gimp.pdb("gimp-image-is-dirty", image)
-    else:
-        raise AssertionError("the memory limit had no effect")
+        yield
     finally:
         real.replace(installed)
-        gimp.pdb("gimp-image-delete", image)
+
+
+def test_no_memory(gimp):
+    with short_of_memory(gimp, 700):
+        image = gimp.open(noise("float32", 4, (8, 8)))
+        [layer] = gimp.layers(image)
+        gimp.pdb("gimp-layer-resize", layer, 60000, 60000, 0, 0)
+        gimp.pdb("gimp-image-clean-all", image)
+        try:
+            gimp.call("canny", image, [layer], {"device": "cpu"})
+        except ScriptError as error:
+            assert "memory" in str(error), error
+            assert not gimp.pdb("gimp-image-is-dirty", image)
+        else:
+            raise AssertionError("the memory limit had no effect")
+        finally:
+            gimp.pdb("gimp-image-delete", image)

@@ -9,6 +9,7 @@ import xcf
 from harness import MODULE, Gimp, ScriptError
 from samples import assert_same_bits, assert_same_but_for_babl, gamma_profile, noise
 from tap import Skip, cases
+from test_bad_input import short_of_memory
 
 SIZE = (1000, 520)
 
@@ -112,6 +113,30 @@ def test_a_long_run_is_sent(gimp):
         slow.send(slow.call_text("bilateral", image, slow.layers(image), {"sigma-spatial": 22.0}))
         slow.wait_for_output("trip: ready")
         slow.receive()
+
+
+def test_short_of_memory_is_sent(gimp):
+    """Only then does a script learn that memory ran out."""
+    if not gimp.is_3:
+        raise Skip("GIMP 2.10 cannot")
+
+    source = xcf.Image([xcf.Layer(noise("float32", 4, (8, 8)))])
+
+    def is_delegated():
+        image = gimp.open(source)
+        gimp.pdb("gimp-layer-resize", gimp.layers(image)[0], 5000, 4000, 0, 0)
+        gimp.pdb("gimp-image-clean-all", image)
+        gimp.new_output()
+        try:
+            gimp.call("box-blur", image, gimp.layers(image), {"radius": 1})
+        except ScriptError:
+            assert not gimp.pdb("gimp-image-is-dirty", image)
+        gimp.pdb("gimp-image-delete", image)
+        return "trip: ready" not in gimp.new_output()
+
+    with short_of_memory(gimp, 300):
+        assert not is_delegated()
+    assert is_delegated()
 
 
 def test_without_the_module(gimp):
