@@ -64,9 +64,10 @@ build_libmypaint() {
   with_configure --disable-{introspection,i18n,nls,gegl} --without-glib
 }
 
+# For 0.28, and for 0.27 from a mirror that lacks it.
 build_exiv2() {
-  with_cmake -DEXIV2_BUILD_{SAMPLES,EXIV2_COMMAND}=OFF -DEXIV2_ENABLE_{NLS,LENSDATA}=OFF \
-    -DEXIV2_ENABLE_{BMFF,WIN_UNICODE}=ON
+  with_cmake -DEXIV2_BUILD_{SAMPLES,EXIV2_COMMAND}=OFF -DEXIV2_ENABLE_{BMFF,WIN_UNICODE}=ON \
+    -DEXIV2_ENABLE_{NLS,LENSDATA,BROTLI,INIH}=OFF
 }
 
 build_gexiv2() {
