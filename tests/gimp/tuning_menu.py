@@ -51,9 +51,11 @@ def test_search(gimp, words, title):
 
 
 def test_search_in_german(gimp):
+    # The first is only in the tooltip, which 2.10 keeps in the language of its first start.
+    words = "Farbrauschen" if gimp.is_3 else "Rauschen reduzieren"
     environment = german_environment(gimp.folder, "UTF-8")
     with desktop.start(environment) as german, german.shown(noise()):
-        german.choose_from_menu("Farbrauschen")
+        german.choose_from_menu(words)
         dialog = wait_for_dialog(german)
         found = german.xdotool("getwindowname", dialog.window)
         dialog.close("Escape")
