@@ -51,11 +51,9 @@ round_off (gdouble number)
   return round (number / step) * step;
 }
 
-gchar *
-gpuf_describe_forecast (const GpufSubject *subject, const GpufSettings *settings)
+static gchar *
+describe (gdouble seconds)
 {
-  const gdouble seconds = foresee_seconds (subject, settings);
-
   if (seconds < WORTH_MENTIONING)
     return NULL;
 
@@ -68,20 +66,14 @@ gpuf_describe_forecast (const GpufSubject *subject, const GpufSettings *settings
   return g_strdup_printf (_ ("This will take about %.0f hours."), round_off (seconds / 3600.0));
 }
 
-gboolean
-gpuf_find_faster_settings (const GpufSubject *subject, const GpufSettings *settings,
-                           GpufSettings *faster)
+gchar *
+gpuf_forecast (const GpufSubject *subject, const GpufSettings *settings, gboolean *should_hasten)
 {
-  const gint index = gpuf_filter_find_param (settings->filter, "quality");
-  gdouble    seconds;
+  const gdouble seconds = foresee_seconds (subject, settings);
+  GpufSettings  faster  = *settings;
 
-  if (index < 0)
-    return FALSE;
+  *should_hasten = seconds >= WORTH_HASTENING && gpuf_settings_hasten (&faster) &&
+                   seconds >= LEAST_GAIN * foresee_seconds (subject, &faster);
 
-  *faster = *settings;
-  faster->values[index].number =
-      gpuf_param_find_choice (gpuf_filter_get_param (settings->filter, (guint) index), "fast");
-  seconds = foresee_seconds (subject, settings);
-
-  return seconds >= WORTH_HASTENING && seconds >= LEAST_GAIN * foresee_seconds (subject, faster);
+  return describe (seconds);
 }

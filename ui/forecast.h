@@ -4,9 +4,8 @@
 
 #include "ui/subject.h"
 
-/* NULL for a run that is too short to mention. */
-gchar *gpuf_describe_forecast (const GpufSubject *subject, const GpufSettings *settings);
-
-/* Whether the run is slow, and the filter has a fast quality that would cure that. */
-gboolean gpuf_find_faster_settings (const GpufSubject *subject, const GpufSettings *settings,
-                                    GpufSettings *faster);
+/* NULL for a run that is too short to mention. A slow one that the filter's fast quality would cure
+ * should be hastened.
+ */
+gchar *gpuf_forecast (const GpufSubject *subject, const GpufSettings *settings,
+                      gboolean *should_hasten);

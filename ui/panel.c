@@ -49,17 +49,16 @@ show_forecast (gpointer data)
   GpufPanel          *panel    = data;
   const GpufSettings *settings = gpuf_controls_get_settings (panel->controls);
   g_autofree gchar   *text     = NULL;
-  GpufSettings        faster;
+  gboolean            should_hasten;
 
   /* The preview is finding out whether there is one. */
   if (gpuf_preview_awaits_gpu (settings))
     return G_SOURCE_CONTINUE;
 
-  text = gpuf_describe_forecast (panel->subject, settings);
+  text = gpuf_forecast (panel->subject, settings, &should_hasten);
   gpuf_note_set (panel->forecast, text);
-  gtk_widget_set_visible (panel->hasten,
-                          gpuf_find_faster_settings (panel->subject, settings, &faster));
-  if (gtk_widget_get_visible (panel->hasten))
+  gtk_widget_set_visible (panel->hasten, should_hasten);
+  if (should_hasten)
     g_debug ("offer: %s", gtk_button_get_label (GTK_BUTTON (panel->hasten)));
 
   panel->forecasting = 0;
@@ -73,8 +72,8 @@ hasten (GpufPanel *panel)
   GpufSettings faster;
 
   gpuf_controls_commit (panel->controls);
-  if (gpuf_find_faster_settings (panel->subject, gpuf_controls_get_settings (panel->controls),
-                                 &faster))
+  faster = *gpuf_controls_get_settings (panel->controls);
+  if (gpuf_settings_hasten (&faster))
     gpuf_controls_set_settings (panel->controls, &faster);
 }
 

@@ -25,13 +25,10 @@ find_guide (const GpufSettings *step)
   return index >= 0 && step->values[index].path ? index : -1;
 }
 
-/* A fast quality works in cells, which start at the corner. */
 static gboolean
 is_symmetric (const GpufSettings *step)
 {
-  const gint quality = gpuf_filter_find_param (step->filter, "quality");
-
-  return step->filter->is_symmetric && (quality < 0 || step->values[quality].number == 0.0);
+  return step->filter->is_symmetric && ! gpuf_settings_approximate (step);
 }
 
 gboolean

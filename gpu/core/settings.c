@@ -278,6 +278,37 @@ gpuf_settings_mix (const GpufSettings *settings)
          gpuf_settings_get_blend_mode (settings) != GPUF_BLEND_NORMAL;
 }
 
+static gint
+find_quality (const GpufFilter *filter)
+{
+  for (guint i = 0; i < filter->n_own_params; i++)
+    if (filter->own_params[i].is_quality)
+      return (gint) i;
+
+  return -1;
+}
+
+gboolean
+gpuf_settings_approximate (const GpufSettings *settings)
+{
+  const gint index = find_quality (settings->filter);
+
+  return index >= 0 && settings->values[index].number != 0.0;
+}
+
+gboolean
+gpuf_settings_hasten (GpufSettings *settings)
+{
+  const gint index = find_quality (settings->filter);
+
+  if (index < 0 || gpuf_settings_approximate (settings))
+    return FALSE;
+
+  settings->values[index].number = 1.0;
+
+  return TRUE;
+}
+
 GpufSettings
 gpuf_settings_fit (const GpufSettings *settings, gint width, gint height)
 {

@@ -106,7 +106,8 @@ typedef struct
   gint          digits;
   GpufUnit      unit;
   gboolean      advanced;
-  gboolean is_late; /* added after the filter was released, so a list of arguments may lack it */
+  gboolean is_late;    /* added after the filter was released, so a list of arguments may lack it */
+  gboolean is_quality; /* its two choices are the exact result, and a fast approximation */
   const GpufChoice *choices; /* ends with a NULL nick */
 
   /* NULL where the parameter always matters. */
@@ -205,6 +206,12 @@ gdouble gpuf_settings_get_opacity (const GpufSettings *settings);
 
 /* Whether the opacity or the blend mode lets any of the original through. */
 gboolean gpuf_settings_mix (const GpufSettings *settings);
+
+/* Whether they ask for a fast approximation, which works in cells that start at the corner. */
+gboolean gpuf_settings_approximate (const GpufSettings *settings);
+
+/* Asks for one. Returns FALSE if the filter has none, or it was asked for already. */
+gboolean gpuf_settings_hasten (GpufSettings *settings);
 
 /* The same settings, with each value that is picked from the layer's size spelled out. They then
  * give the same result on any part of that layer. Jobs do this for themselves.

@@ -120,10 +120,9 @@ wrap (gint position, gint size)
 static gint
 down_to_grid (const GpufSettings *settings, gint position)
 {
-  const gint     quality   = gpuf_filter_find_param (settings->filter, "quality");
-  const gboolean has_cells = quality >= 0 && settings->values[quality].number > 0;
+  const gint grid = gpuf_settings_approximate (settings) ? FAST_BILATERAL_GRID : GPUF_EXCERPT_GRID;
 
-  return position - wrap (position, has_cells ? FAST_BILATERAL_GRID : GPUF_EXCERPT_GRID);
+  return position - wrap (position, grid);
 }
 
 /* Gives the oracle only what lies within reach of the patch. */

@@ -102,6 +102,24 @@ test_reach (void)
     }
 }
 
+static void
+test_hastening (void)
+{
+  const Fixture      fixture  = { .device = GPUF_DEVICE_CPU };
+  const GpufSettings fast     = fixture_settings (&fixture, "bilateral radius=90 quality=fast");
+  GpufSettings       settings = fixture_settings (&fixture, "bilateral radius=90");
+  GpufSettings       other    = fixture_settings (&fixture, "box-blur");
+
+  g_assert_false (gpuf_settings_approximate (&settings));
+  g_assert_true (gpuf_settings_hasten (&settings));
+  g_assert_true (gpuf_settings_equal (&settings, &fast));
+  g_assert_true (gpuf_settings_approximate (&settings));
+  g_assert_false (gpuf_settings_hasten (&settings));
+
+  g_assert_false (gpuf_settings_hasten (&other));
+  g_assert_false (gpuf_settings_approximate (&other));
+}
+
 void
 add_descriptor_tests (void)
 {
@@ -114,4 +132,5 @@ add_descriptor_tests (void)
 
   g_test_add_func ("/host/unknown-names", test_unknown_names);
   g_test_add_func ("/host/reach", test_reach);
+  g_test_add_func ("/host/hastening", test_hastening);
 }

@@ -91,12 +91,13 @@ static const GpufParam params[] = {
     GPUF_SLIDER (1, 10, 1),
   },
   [QUALITY] = {
-    .name    = "quality",
-    .label   = N_ ("_Quality"),
-    .tooltip = N_ ("Fast looks almost the same, and takes no longer however far it smooths"),
-    .type    = GPUF_PARAM_CHOICE,
-    .is_late = TRUE,
-    .choices = qualities,
+    .name       = "quality",
+    .label      = N_ ("_Quality"),
+    .tooltip    = N_ ("Fast looks almost the same, and takes no longer however far it smooths"),
+    .type       = GPUF_PARAM_CHOICE,
+    .is_late    = TRUE,
+    .is_quality = TRUE,
+    .choices    = qualities,
   },
 };
 
