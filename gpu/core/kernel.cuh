@@ -82,6 +82,20 @@ gpuf_sum_lanes (Value value)
   return value;
 }
 
+/* A multiply-add that keeps subnormal numbers, which the build otherwise flushes to zero. A GPU
+ * handles them at full speed.
+ */
+static GPUF_DEVICE float
+gpuf_subnormal_fma (float a, float b, float c)
+{
+#ifdef __CUDA_ARCH__
+  asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+  return c;
+#else
+  return fmaf (a, b, c);
+#endif
+}
+
 /* Like std::conditional. */
 template <bool kFirst, class First, class Second>
 struct GpufChoose

@@ -18,20 +18,6 @@
 #include "gpu/core/quad.cuh"
 #include "gpu/filters/bilateral/bilateral.h"
 
-/* A multiply-add that keeps denormals, which the build otherwise flushes to zero. A GPU handles
- * them at full speed.
- */
-static GPUF_DEVICE float
-fma_with_denormals (float a, float b, float c)
-{
-#ifdef __CUDACC__
-  asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
-  return c;
-#else
-  return fmaf (a, b, c);
-#endif
-}
-
 /* Adds the squares of the bytes of a word whose top byte is zero. */
 static GPUF_DEVICE uint32_t
 add_squared_bytes (uint32_t bytes, uint32_t sum)
@@ -183,7 +169,7 @@ struct Bytes
     sums[kColors] = kChannels == 1 ? sums[kColors] + weight : fmaf (weight, alpha, sums[kColors]);
     GPUF_UNROLL
     for (int c = 0; c < kColors; c++)
-      sums[c] = fma_with_denormals (weight, __uint_as_float (colors[c]), sums[c]);
+      sums[c] = gpuf_subnormal_fma (weight, __uint_as_float (colors[c]), sums[c]);
   }
 
   static GPUF_DEVICE void store (const GpufImage &dst, int x, int y, const float *sums,

@@ -7,19 +7,8 @@
 
 #include "gpu/filters/surface-blur/surface-blur-group.cuh"
 
-/* The least float. The build flushes such subnormal numbers to zero, except in these two. */
+/* The least float. The build flushes it to zero, except in functions named for subnormals. */
 constexpr float kLeast = 0x1p-149f;
-
-static GPUF_DEVICE float
-subnormal_fma (float a, float b, float c)
-{
-#ifdef __CUDA_ARCH__
-  asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
-  return c;
-#else
-  return fmaf (a, b, c);
-#endif
-}
 
 /* max (0, most - |difference| kLeast) */
 static GPUF_DEVICE float
@@ -56,14 +45,15 @@ struct QuantaTally
     const float closeness  = subnormal_closeness (most, difference);
 
     weight += __float_as_uint (closeness);
-    pull = subnormal_fma (closeness, difference, pull);
+    pull = gpuf_subnormal_fma (closeness, difference, pull);
   }
 
   GPUF_DEVICE GpufSurfaceSums get_sums () const
   {
     constexpr float kUnit = 1.0f / GPUF_SURFACE_QUANTA / GPUF_SURFACE_QUANTA / kLeast;
 
-    return { (float) weight * (1.0f / GPUF_SURFACE_QUANTA), subnormal_fma (pull, kUnit, 0.0f) };
+    return { (float) weight * (1.0f / GPUF_SURFACE_QUANTA),
+             gpuf_subnormal_fma (pull, kUnit, 0.0f) };
   }
 };
 
