@@ -10,8 +10,10 @@
 
 #include "gpu/include/gpuf-types.h"
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__)
 #define GPUF_UNROLL _Pragma ("unroll")
+#elif defined(__SANITIZE_ADDRESS__) /* see GPUF_INLINE */
+#define GPUF_UNROLL
 #else
 #define GPUF_UNROLL _Pragma ("GCC unroll 8")
 #endif

@@ -35,8 +35,11 @@ typedef struct
   int height;
 } GpufRect;
 
-#ifdef __CUDACC__
+/* A sanitizer needs only one copy of each function, and takes ten times as long to compile all. */
+#if defined(__CUDACC__)
 #define GPUF_INLINE static __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__)
+#define GPUF_INLINE static inline __attribute__ ((unused))
 #else
 #define GPUF_INLINE static inline __attribute__ ((always_inline, unused))
 #endif

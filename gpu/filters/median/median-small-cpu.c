@@ -18,7 +18,11 @@
 
 #define MAX_SIDE 7
 
+#ifdef __SANITIZE_ADDRESS__ /* see GPUF_INLINE */
+#define UNROLL_FULLY
+#else
 #define UNROLL_FULLY _Pragma ("GCC unroll 32")
+#endif
 
 typedef guint8  Bytes __attribute__ ((vector_size (VECTOR)));
 typedef guint16 Shorts __attribute__ ((vector_size (VECTOR)));
