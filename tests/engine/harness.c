@@ -64,10 +64,30 @@ get_prefix (Weight weight, const gchar *name)
   return weight == WEIGHT_LIGHT ? "" : g_strv_contains (slow, name) ? "/slow" : "/large";
 }
 
+gboolean
+next_test_is_ours (void)
+{
+  static guint64 n_dealt;
+
+  const gchar *share   = g_getenv ("GPU_FILTERS_TEST_SHARE");
+  g_auto (GStrv) words = g_strsplit (share ? share : "1/1", "/", -1);
+  guint64 ours, n_shares;
+
+  if (g_strv_length (words) != 2 ||
+      ! g_ascii_string_to_unsigned (words[1], 10, 1, G_MAXINT, &n_shares, NULL) ||
+      ! g_ascii_string_to_unsigned (words[0], 10, 1, n_shares, &ours, NULL))
+    g_error ("GPU_FILTERS_TEST_SHARE takes a share such as 2/12, not \"%s\"", share);
+
+  return n_dealt++ % n_shares == ours - 1;
+}
+
 static void
 add_entries (Weight weight, const gchar *name, const GpufFilter *filter, BackendTest test)
 {
   static const GpufDevice devices[] = { GPUF_DEVICE_CPU, GPUF_DEVICE_GPU };
+
+  if (! next_test_is_ours ())
+    return;
 
   for (gsize i = 0; i < G_N_ELEMENTS (devices); i++)
     {

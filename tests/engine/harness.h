@@ -26,6 +26,9 @@ typedef struct
 
 typedef void (*BackendTest) (const Fixture *fixture);
 
+/* Deals the tests out in turn, to the processes that share them. The next two ask it themselves. */
+gboolean next_test_is_ours (void);
+
 void add_backend_test (Weight weight, const gchar *name, BackendTest test);
 
 /* At NAME/FILTER. */

@@ -3,7 +3,8 @@
  *   /cpu, /gpu              the same tests on each backend
  *   /large/cpu, /large/gpu  those that take long or need gigabytes
  *
- * GPU_FILTERS_REQUIRE_GPU=1 makes a missing GPU a failure instead of a skip. test-random.c names
+ * GPU_FILTERS_REQUIRE_GPU=1 makes a missing GPU a failure instead of a skip.
+ * GPU_FILTERS_TEST_SHARE=2/12 takes the second twelfth of the backends' tests. test-random.c names
  * the variables that steer the random cases.
  */
 

@@ -70,6 +70,9 @@ test_idling (void)
 void
 add_letting_go_tests (void)
 {
+  if (! next_test_is_ours ())
+    return;
+
   g_test_add_func ("/gpu/letting-go/taking-again", test_taking_again);
   g_test_add_func ("/gpu/letting-go/idling", test_idling);
 }
