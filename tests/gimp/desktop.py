@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import shutil
 import struct
@@ -89,6 +90,16 @@ class Desktop(Gimp):
     def press(self, *keys: str) -> None:
         self.xdotool("key", "--delay", "60", *keys)
 
+    def type(self, text: str) -> None:
+        """Letters that the keyboard lacks go by number, through GTK. xdotool would lend each a key
+        for a few milliseconds, and a busy program would read the key after its return.
+        """
+        for plain, other in re.findall(r"([\x00-\x7f]+)|(.)", text):
+            if plain:
+                self.xdotool("type", "--", plain)
+            else:
+                self.press("ctrl+shift+u", *f"{ord(other):x}", "space")
+
     def answer(self, pattern: str, confirm: bool) -> None:
         """A question from the plug-in."""
         self.wait_for_output(f"message: .*{pattern}")
@@ -110,7 +121,7 @@ class Desktop(Gimp):
         """Through GIMP's search, which lists only the items that are not greyed out."""
         self.press("slash")
         self.focus("Search Actions|Aktionen")
-        self.xdotool("type", label)
+        self.type(label)
         self.xdotool("sleep", "1")
         self.press("Return")
 

@@ -61,7 +61,7 @@ class Dialog:
 
     def enter(self, mnemonic: str, text: str) -> None:
         self.gimp.press(f"alt+{mnemonic}", "ctrl+a")
-        self.gimp.xdotool("type", text)
+        self.gimp.type(text)
         self.gimp.press("Tab")
 
     def reset(self) -> None:
@@ -108,7 +108,7 @@ class Dialog:
         """Answers a window that asks for a name or a file."""
         self.gimp.focus(title)
         self.gimp.press("ctrl+l" if title.startswith("Import") else "ctrl+a")
-        self.gimp.xdotool("type", text)
+        self.gimp.type(text)
         self.gimp.xdotool("sleep", "0.5")
         self.gimp.press("Return")
         self._take_keys_back(title)

@@ -46,7 +46,7 @@ def test_tune_save_and_run_over_a_folder(gimp):
     start_afresh()
     source = noise(size=SMALL)
     blurred = gimp.filter("box-blur", source, {"radius": 5})
-    name = 'My [best] "50%" (ß)'
+    name = 'My [best] "50%" (ß) 日本'
     with gimp.shown(source) as image:
         with opened(gimp, "box-blur", image) as dialog:
             dialog.reset()
