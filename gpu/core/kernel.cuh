@@ -82,6 +82,14 @@ gpuf_sum_lanes (Value value)
   return value;
 }
 
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+static GPUF_DEVICE uint32_t
+gpuf_sum_lanes (uint32_t value)
+{
+  return __reduce_add_sync (GPUF_ALL_LANES, value);
+}
+#endif
+
 /* A multiply-add that keeps subnormal numbers, which the build otherwise flushes to zero. A GPU
  * handles them at full speed.
  */

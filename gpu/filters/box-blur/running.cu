@@ -31,18 +31,6 @@ add_two_products (uint32_t weights, uint32_t bytes, uint32_t sum)
 #endif
 }
 
-template <class Sum>
-static GPUF_DEVICE Sum
-sum_lanes (Sum sum)
-{
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  if constexpr (sizeof (Sum) == sizeof (uint32_t))
-    return __reduce_add_sync (GPUF_ALL_LANES, sum);
-  else
-#endif
-    return gpuf_sum_lanes (sum);
-}
-
 /* Divides as gpuf_divide_sum() does, in fewer instructions, by leaving GPUF_ROUNDER's bits above a
  * quotient's 16.
  */
@@ -349,7 +337,7 @@ blur_by_block (const GpufRunningArgs &args, unsigned item)
 
     GPUF_UNROLL
     for (int c = 0; c < kChannels; c++)
-      prefix.of[c] += sum_lanes (earlier.of[c]);
+      prefix.of[c] += gpuf_sum_lanes (earlier.of[c]);
 
     GPUF_UNROLL
     for (int i = 3; i >= 0; i--)
