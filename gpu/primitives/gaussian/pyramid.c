@@ -9,6 +9,9 @@
 /* Of the two splines together, in steps. */
 #define SPLINE_VARIANCE (2.0 / 3.0)
 
+/* From this step on, the coarse samples are too few to fill a card with a thread each. */
+#define LEAST_WARP_STEP 100
+
 /* The coarse samples whose splines cover one side of dst. */
 typedef struct
 {
@@ -68,16 +71,17 @@ resample (GpufRun *run, GpufPyramidPass pass, GpufPyramidArgs *args, gint first,
 
   const gboolean   shrinks = pass <= GPUF_PYRAMID_SHRINK_ACROSS;
   const gboolean   down    = pass == GPUF_PYRAMID_SHRINK_DOWN || pass == GPUF_PYRAMID_GROW_DOWN;
+  const gboolean   by_warp = pass == GPUF_PYRAMID_SHRINK_ACROSS && args->step >= LEAST_WARP_STEP;
   const GpufFormat format  = args->tile.src.format;
   const gint       rows    = pass == GPUF_PYRAMID_SHRINK_DOWN ? args->plane_rows : height;
 
   const GpufStep step = {
     .module = "pyramid",
-    .kernel = kernels[pass],
+    .kernel = by_warp ? "shrink_across_by_warp" : kernels[pass],
     .format = down ? format : (GpufFormat){ 0 },
     GPUF_ARGS (gpuf_pyramid_cpu, args),
     .n_items      = (gsize) (down ? gpuf_div_up (width, 4) : width) * (gsize) rows,
-    .item_threads = 1,
+    .item_threads = by_warp ? GPUF_WARP : 1,
     .cost = GPUF_PYRAMID_SPAN * (shrinks ? args->step : 1) * (down ? 20.0 * format.channels : 15.0),
   };
 

@@ -1,14 +1,35 @@
 /* The four resampling passes of the wide blur in pyramid.h: shrink down the columns, shrink across
  * the rows, and after gaussian.cu has blurred the coarse samples, grow across and grow down.
  *
- * Threads are independent. In the passes down, which are the only two that touch the full-sized
- * picture, a thread makes four neighbouring pixels, so a warp reads and writes whole stretches of a
- * row. In the passes across, which see only the coarse rows, it makes one float. A spline spans
- * four steps, so each pixel meets four coarse samples each way, whatever the sigma.
+ * In the passes down, which are the only two that touch the full-sized picture, a thread makes four
+ * neighbouring pixels, so a warp reads and writes whole stretches of a row. In the passes across,
+ * which see only the coarse rows, it makes one float; to shrink by a long step, a warp does. A
+ * spline spans four steps, so each pixel meets four coarse samples each way, whatever the sigma.
  */
 
 #include "gpu/primitives/gaussian/pyramid-layout.h"
+#include "gpu/primitives/passes/strip.cuh"
 #include "gpu/primitives/pixels/sharpen.cuh"
+
+template <GpufType kType, int kChannels>
+static GPUF_DEVICE void
+add_quad (const GpufQuad<kType, kChannels> &quad, float weight, float (&sums)[kChannels][4])
+{
+  GPUF_UNROLL
+  for (int i = 0; i < 4; i++)
+    {
+      float samples[kChannels];
+
+      GPUF_UNROLL
+      for (int c = 0; c < kChannels; c++)
+        samples[c] = quad.get_float (i, c);
+      gpuf_premultiply_pixel<kType, kChannels> (samples);
+
+      GPUF_UNROLL
+      for (int c = 0; c < kChannels; c++)
+        sums[c][i] += weight * samples[c];
+    }
+}
 
 template <GpufType kType, int kChannels>
 static GPUF_DEVICE void
@@ -16,39 +37,38 @@ shrink_down (const GpufPyramidArgs &args, unsigned item)
 {
   typedef GpufQuad<kType, kChannels> Quad;
 
-  const GpufTile       &tile  = args.tile;
-  const unsigned        quads = (unsigned) gpuf_div_up (args.out.width, 4);
-  const int             x     = (int) (item % quads) * 4;
-  const int             y     = (int) (item / quads);
-  const GpufQuadColumns columns (x, tile.src.width, GPUF_BORDER_CLAMP);
-  float                 totals[kChannels][4] = {};
+  /* A long step leaves few threads, so each keeps this many rows on their way. */
+  constexpr int kAtOnce = Quad::kPixelSize <= 3 ? 8 : Quad::kPixelSize <= 6 ? 4 : 2;
+
+  const unsigned                    quads  = (unsigned) gpuf_div_up (args.out.width, 4);
+  const int                         x      = (int) (item % quads) * 4;
+  const int                         y      = (int) (item / quads);
+  const int                         middle = args.first + y * args.step;
+  const GpufStrip<kType, kChannels> strip (args.tile, x - args.tile.x);
+  float                             totals[kChannels][4] = {};
 
   for (int start = -2 * args.step; start < 2 * args.step; start += args.step)
     {
-      float sums[kChannels][4] = {};
+      const int end                = start + args.step;
+      int       offset             = start;
+      float     sums[kChannels][4] = {};
 
-#pragma unroll 2
-      for (int offset = start; offset < start + args.step; offset++)
+#pragma unroll 1
+      for (; offset + kAtOnce <= end; offset += kAtOnce)
         {
-          const float weight = gpuf_pyramid_weight (&args, offset);
-          const Quad  quad   = Quad::likely_aligned (
-                 gpuf_source_row (&tile, args.first + y * args.step + offset), columns);
+          Quad rows[kAtOnce];
 
           GPUF_UNROLL
-          for (int i = 0; i < 4; i++)
-            {
-              float samples[kChannels];
-
-              GPUF_UNROLL
-              for (int c = 0; c < kChannels; c++)
-                samples[c] = quad.get_float (i, c);
-              gpuf_premultiply_pixel<kType, kChannels> (samples);
-
-              GPUF_UNROLL
-              for (int c = 0; c < kChannels; c++)
-                sums[c][i] += weight * samples[c];
-            }
+          for (int i = 0; i < kAtOnce; i++)
+            rows[i] = strip.load (middle + offset + i);
+          GPUF_UNROLL
+          for (int i = 0; i < kAtOnce; i++)
+            add_quad (rows[i], gpuf_pyramid_weight (&args, offset + i), sums);
         }
+
+#pragma unroll 1
+      for (; offset < end; offset++)
+        add_quad (strip.load (middle + offset), gpuf_pyramid_weight (&args, offset), sums);
 
       GPUF_UNROLL
       for (int i = 0; i < 4 * kChannels; i++)
@@ -61,25 +81,30 @@ shrink_down (const GpufPyramidArgs &args, unsigned item)
         make_float4 (totals[c][0], totals[c][1], totals[c][2], totals[c][3]);
 }
 
+template <int kThreads>
 static GPUF_DEVICE void
 shrink_across (const GpufPyramidArgs &args, unsigned item)
 {
-  const int    x     = (int) (item % (unsigned) args.out.width);
-  const int    y     = (int) (item / (unsigned) args.out.width);
-  const float *row   = (const float *) gpuf_row (&args.in, y);
-  float        total = 0.0f;
+  const int    x      = (int) (item % (unsigned) args.out.width);
+  const int    y      = (int) (item / (unsigned) args.out.width);
+  const int    thread = (int) (threadIdx.x % kThreads);
+  const float *row    = (const float *) gpuf_row (&args.in, y);
+  float        total  = 0.0f;
 
   for (int start = -2 * args.step; start < 2 * args.step; start += args.step)
     {
       float sum = 0.0f;
 
-      for (int offset = start; offset < start + args.step; offset++)
+      for (int offset = start + thread; offset < start + args.step; offset += kThreads)
         sum += gpuf_pyramid_weight (&args, offset) *
                __ldg (row + gpuf_source_column (&args.tile, args.first + x * args.step + offset));
       total += sum;
     }
 
-  ((float *) gpuf_row (&args.out, y))[x] = total;
+  if (kThreads > 1)
+    total = gpuf_sum_lanes (total);
+  if (thread == 0)
+    ((float *) gpuf_row (&args.out, y))[x] = total;
 }
 
 static GPUF_DEVICE void
@@ -143,5 +168,6 @@ grow_down (const GpufPyramidArgs &args, unsigned item)
                grow_down<GPUF_TYPE_##type, channels>)
 
 GPUF_EACH_FORMAT (DOWN)
-GPUF_KERNEL (shrink_across, GpufPyramidArgs, 1, 1, shrink_across)
+GPUF_KERNEL (shrink_across, GpufPyramidArgs, 1, 1, shrink_across<1>)
+GPUF_KERNEL (shrink_across_by_warp, GpufPyramidArgs, GPUF_WARP, 1, shrink_across<GPUF_WARP>)
 GPUF_KERNEL (grow_across, GpufPyramidArgs, 1, 1, grow_across)

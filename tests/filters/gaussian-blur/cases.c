@@ -36,7 +36,8 @@ test_gaussian_stripes (const Fixture *fixture)
 static void
 test_gaussian_edge (const Fixture *fixture)
 {
-  static const gchar *const sigmas[] = { "sigma=6.61", "sigma=8.7", "sigma=22", "sigma=64" };
+  static const gchar *const sigmas[] = { "sigma=6.61", "sigma=8.7", "sigma=22",
+                                         "sigma=64",   "sigma=221", "sigma=500" };
   g_autoptr (Layer) source           = layer_new_step (GREY_FLOAT, 600, 301, 0.0, 1.0);
 
   for (gsize i = 0; i < G_N_ELEMENTS (sigmas); i++)
