@@ -24,9 +24,10 @@ GPUF_INLINE void
 gpuf_guided_blend_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args,
                           const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
-  const int      colors = gpuf_colors (format.channels);
-  const uint32_t weight = gpuf_total_weight (format.channels, args, sums);
-  const float    scale  = gpuf_per_weight (format.channels, args, weight) * (1.0f / GPUF_LINE_ONE);
+  const int   colors = gpuf_colors (format.channels);
+  const float weight =
+      gpuf_weight_to_float (format, gpuf_total_weight (format.channels, args, sums));
+  const float scale = gpuf_per_weight (format.channels, args, weight) * (1.0f / GPUF_LINE_ONE);
 
   GPUF_UNROLL
   for (int c = 0; c < colors; c++)
@@ -35,7 +36,7 @@ gpuf_guided_blend_finish (GpufFormat format, bool wide, const GpufGuidedArgs *ar
       const float after =
           scale * gpuf_fma (gpuf_sum_to_float (wide, sums[c]), before,
                             gpuf_sum_to_float (wide, sums[colors + c]) * gpuf_white (format.type));
-      const bool stays = gpuf_has_alpha (format.channels) & (weight == 0);
+      const bool stays = gpuf_has_alpha (format.channels) & (weight == 0.0f);
 
       result[c] = gpuf_encode (
           format.type, gpuf_sharpen (args->sharpen, before, gpuf_select (stays, before, after)));

@@ -24,19 +24,40 @@ gpuf_guided_fit_term (GpufFormat format, const uint32_t *pixel, int k)
                                                            : (uint64_t) (weighted * color);
 }
 
+/* As gpuf_divide_moments(), but the excess outgrows 32 bits and the spread may need all 64. The
+ * squares may have wrapped around, which taking the pivot's share from them undoes.
+ */
+GPUF_INLINE GpufMoments
+gpuf_divide_heavy_moments (uint64_t weight, float per_weight, uint64_t sum, uint64_t squares)
+{
+  const float    rough  = gpuf_fma (gpuf_sum_to_float (true, sum), per_weight, GPUF_ROUNDER);
+  const uint32_t pivot  = gpuf_float_bits (rough) & GPUF_MANTISSA_MASK;
+  const uint64_t excess = sum - pivot * weight;
+  const uint64_t spread = squares - pivot * (sum + excess);
+
+  return gpuf_moments_about (
+      rough - GPUF_ROUNDER, per_weight,
+      gpuf_fma ((float) (int32_t) (excess >> 16), 0x1p16f, (float) (int32_t) (excess & 0xffff)),
+      gpuf_fma (gpuf_sum_to_float (true, spread >> 2), 4.0f, (float) (int32_t) (spread & 3)));
+}
+
 GPUF_INLINE void
 gpuf_guided_fit_finish (GpufFormat format, bool wide, const GpufGuidedArgs *args,
                         const uint64_t *sums, const uint8_t *original, uint32_t *result)
 {
-  const int      colors     = gpuf_colors (format.channels);
-  const uint32_t weight     = gpuf_total_weight (format.channels, args, sums);
-  const float    per_weight = gpuf_per_weight (format.channels, args, weight);
+  const int      colors = gpuf_colors (format.channels);
+  const uint64_t weight = gpuf_total_weight (format.channels, args, sums);
+  const float    per_weight =
+      gpuf_per_weight (format.channels, args, gpuf_weight_to_float (format, weight));
 
   GPUF_UNROLL
   for (int c = 0; c < colors; c++)
     {
       const GpufMoments moments =
-          gpuf_divide_moments (wide, weight, per_weight, sums[c], sums[colors + c]);
+          gpuf_is_heavy (format)
+              ? gpuf_divide_heavy_moments (weight, per_weight, sums[c], sums[colors + c])
+              : gpuf_divide_moments (wide, (uint32_t) weight, per_weight, sums[c],
+                                     sums[colors + c]);
 
       /* Both hold GPUF_ROUNDER plus a whole number. The intercept is (1 - slope) * mean, from the
        * rounded slope, so that the line still passes through the mean.

@@ -36,18 +36,34 @@ gpuf_weight_of (int channels, const uint32_t *pixel)
   return gpuf_has_alpha (channels) ? pixel[channels - 1] : 1;
 }
 
-/* The alpha in a window, or without alpha its area. The plan keeps it under 2^31. */
-GPUF_INLINE uint32_t
+/* A window of 16-bit alpha may weigh up to this power of two, for its spread, which is at most 2^30
+ * times its weight, to fit in 64 bits. Any other window weighs under 2^31.
+ */
+#define GPUF_HEAVY_BITS 34
+
+GPUF_INLINE bool
+gpuf_is_heavy (GpufFormat format)
+{
+  return format.type == GPUF_TYPE_U16 && gpuf_has_alpha (format.channels);
+}
+
+/* The alpha in a window, or without alpha its area. */
+GPUF_INLINE uint64_t
 gpuf_total_weight (int channels, const GpufGuidedArgs *args, const uint64_t *sums)
 {
-  return gpuf_has_alpha (channels) ? (uint32_t) sums[GPUF_GUIDED_TERMS (channels) - 1]
-                                   : args->window.area;
+  return gpuf_has_alpha (channels) ? sums[GPUF_GUIDED_TERMS (channels) - 1] : args->window.area;
 }
 
 GPUF_INLINE float
-gpuf_per_weight (int channels, const GpufGuidedArgs *args, uint32_t weight)
+gpuf_weight_to_float (GpufFormat format, uint64_t weight)
 {
-  return gpuf_has_alpha (channels) ? 1.0f / (float) (int32_t) weight : args->window.per_area;
+  return gpuf_sum_to_float (gpuf_is_heavy (format), weight);
+}
+
+GPUF_INLINE float
+gpuf_per_weight (int channels, const GpufGuidedArgs *args, float weight)
+{
+  return gpuf_has_alpha (channels) ? 1.0f / weight : args->window.per_area;
 }
 
 #ifndef __cplusplus

@@ -9,7 +9,7 @@ fits_integers (GpufFormat format, const GpufGuided *guided)
   const gdouble side = 2.0 * guided->radius + 1.0;
 
   return ! guided->guide && format.type != GPUF_TYPE_FLOAT &&
-         ldexp (side * side, GPUF_ALPHA_BITS (format.type, format.channels)) < ldexp (1.0, 31);
+         (! gpuf_is_heavy (format) || side * side * G_MAXUINT16 < ldexp (1.0, GPUF_HEAVY_BITS));
 }
 
 static GpufWindow

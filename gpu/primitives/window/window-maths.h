@@ -156,6 +156,17 @@ typedef struct
   float variance;
 } GpufMoments;
 
+/* From the sum of the differences from a pivot, and that of their squares. */
+GPUF_INLINE GpufMoments
+gpuf_moments_about (float pivot, float per_count, float excess, float spread)
+{
+  const float       offset  = excess * per_count;
+  const float       second  = spread * per_count - offset * offset;
+  const GpufMoments moments = { pivot + offset, second > 0.0f ? second : 0.0f };
+
+  return moments;
+}
+
 /* Moves the sums to the whole number nearest the mean, in exact integers; nothing large is then
  * left to cancel in floats.
  */
@@ -167,14 +178,9 @@ gpuf_divide_moments (bool wide, uint32_t count, float per_count, uint64_t sum, u
   const int32_t  excess = (int32_t) ((uint32_t) sum - pivot * count);
   const uint64_t spread = wide ? squares - pivot * (sum + (uint64_t) (int64_t) excess)
                                : (uint32_t) squares - pivot * ((uint32_t) sum + (uint32_t) excess);
-  const float    offset = (float) excess * per_count;
-  const float    second = gpuf_sum_to_float (wide, spread) * per_count - offset * offset;
-  GpufMoments    moments;
 
-  moments.mean     = rough - GPUF_ROUNDER + offset;
-  moments.variance = second > 0.0f ? second : 0.0f;
-
-  return moments;
+  return gpuf_moments_about (rough - GPUF_ROUNDER, per_count, (float) excess,
+                             gpuf_sum_to_float (wide, spread));
 }
 
 GPUF_INLINE GpufMoments

@@ -41,9 +41,43 @@ test_faint_guide (const Fixture *fixture)
   layer_free (run_expecting_oracle (&run));
 }
 
+/* Opaque black and white make the largest sums that there can be. */
+static void
+test_heaviest_windows (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = layer_new_flat ((GpufFormat){ GPUF_TYPE_U16, 2 }, 24, 8, G_MAXUINT16);
+
+  for (gint i = 0; i < 24 * 8; i += 2)
+    layer_set (source, i % 24, i / 24, 0, 0);
+
+  for (gint radius = 255; radius <= 256; radius++)
+    layer_free (
+        fixture_filter (fixture, source, "guided radius=%d smoothness=128 border=wrap", radius));
+}
+
+/* One speck decides the slope, with a variance of less than a 16-bit step. */
+static void
+test_speck_in_heavy_windows (const Fixture *fixture)
+{
+  static const gint alphas[] = { 1, G_MAXUINT16 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (alphas); i++)
+    {
+      g_autoptr (Layer) source = layer_new_flat ((GpufFormat){ GPUF_TYPE_U16, 2 }, 9, 9, alphas[i]);
+
+      for (gint j = 0; j < 9 * 9; j++)
+        layer_set (source, j % 9, j / 9, 0, 65001);
+      layer_set (source, 4, 4, 0, 64900);
+
+      layer_free (fixture_filter (fixture, source, "guided radius=200 smoothness=0.001"));
+    }
+}
+
 void
 add_guided_tests (void)
 {
   add_backend_test (WEIGHT_LIGHT, "blurs/guide-snaps-a-mask", test_guide_snaps_a_mask);
   add_backend_test (WEIGHT_LIGHT, "blurs/faint-guide", test_faint_guide);
+  add_backend_test (WEIGHT_LIGHT, "blurs/heaviest-windows", test_heaviest_windows);
+  add_backend_test (WEIGHT_LIGHT, "blurs/speck-in-heavy-windows", test_speck_in_heavy_windows);
 }
