@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "tests/engine/harness.h"
 
@@ -73,6 +74,22 @@ test_window_larger_than_image (const Fixture *fixture)
       for (gint x = 0; x < 3; x++)
         g_assert_cmpfloat (layer_get (result, x, 0, 0), ==, wanted[b][x]);
     }
+}
+
+/* Filters work on floats, and every half, NaNs too, must come back from those with its own bits. */
+static void
+test_halves_come_back (const Fixture *fixture)
+{
+  g_autoptr (Layer) source = layer_new_flat ((GpufFormat){ GPUF_TYPE_HALF, 2 }, 256, 256, 0.5);
+  g_autoptr (Layer) result = NULL;
+
+  for (gint i = 0; i <= G_MAXUINT16; i++)
+    memcpy (layer_address (source, i % 256, i / 256) + 2, &(const guint16){ (guint16) i }, 2);
+
+  result = fixture_filter (fixture, source, "sobel");
+  for (gint i = 0; i <= G_MAXUINT16; i++)
+    g_assert_cmpmem (layer_address (result, i % 256, i / 256) + 2, 2,
+                     &(const guint16){ (guint16) i }, 2);
 }
 
 static void
@@ -370,6 +387,7 @@ add_value_tests (void)
     { "values/window-larger-than-image", test_window_larger_than_image },
     { "values/sixteen-bit-sums", test_sixteen_bit_sums },
     { "values/variance-is-not-negative", test_variance_is_not_negative },
+    { "values/halves-come-back", test_halves_come_back },
     { "values/finite-input-gives-no-nan", test_finite_input_gives_no_nan },
     { "values/nan-stays-in-its-window", test_nan_stays_in_its_window },
     { "values/hidden-color-does-not-bleed", test_hidden_color_does_not_bleed },

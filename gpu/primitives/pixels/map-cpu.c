@@ -9,7 +9,7 @@ map_row (GpufFormat format, GpufMapKind kind, const GpufMapArgs *args, gint y)
   const GpufFormat to   = { GPUF_MAP_OUT_TYPE (kind, format.type),
                             GPUF_MAP_OUT_CHANNELS (kind, format.channels) };
 
-  const bool    with_original = gpuf_map_needs_original (kind, format.channels);
+  const bool    with_original = gpuf_map_needs_original (kind, format);
   const bool    keep_colors   = args->keep_colors;
   const gint    width         = args->out.width;
   const guint8 *in_row        = gpuf_row (&args->in, y);
@@ -38,7 +38,10 @@ map_block (gconstpointer data, const GpufRect *block, G_GNUC_UNUSED guint8 *scra
     switch (args->kind)
       {
       case GPUF_MAP_WIDEN:
-        GPUF_SPECIALIZE_RARE (args->format, map_row, GPUF_MAP_WIDEN, args, y);
+        if (args->format.type == GPUF_TYPE_HALF)
+          map_row (gpuf_format (GPUF_TYPE_HALF, 1), GPUF_MAP_WIDEN, args, y);
+        else
+          map_row (gpuf_format (GPUF_TYPE_U32, 1), GPUF_MAP_WIDEN, args, y);
         break;
       case GPUF_MAP_NARROW:
         GPUF_SPECIALIZE_RARE (args->format, map_row, GPUF_MAP_NARROW, args, y);

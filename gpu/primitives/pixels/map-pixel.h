@@ -4,7 +4,7 @@
 
 typedef enum
 {
-  GPUF_MAP_WIDEN,  /* the format to float */
+  GPUF_MAP_WIDEN,  /* the format, which has one channel, to float */
   GPUF_MAP_NARROW, /* float to the format */
   GPUF_MAP_LUMA,   /* the format to one channel */
   GPUF_MAP_SPREAD  /* one channel to the format */
@@ -26,9 +26,11 @@ typedef struct
 #define GPUF_MAP_OUT_CHANNELS(kind, channels) ((kind) == GPUF_MAP_LUMA ? 1 : (channels))
 
 GPUF_INLINE bool
-gpuf_map_needs_original (GpufMapKind kind, int channels)
+gpuf_map_needs_original (GpufMapKind kind, GpufFormat format)
 {
-  return kind == GPUF_MAP_NARROW || (kind == GPUF_MAP_SPREAD && gpuf_has_alpha (channels));
+  /* A float holds any half, but not any 32-bit integer. */
+  return kind == GPUF_MAP_NARROW ? format.type == GPUF_TYPE_U32
+                                 : kind == GPUF_MAP_SPREAD && gpuf_has_alpha (format.channels);
 }
 
 /* A half has a 5-bit exponent, biased by 15, and a 10-bit mantissa. A float's are 8 bits, biased by
@@ -38,7 +40,7 @@ gpuf_map_needs_original (GpufMapKind kind, int channels)
 #define GPUF_HALF_MAGNITUDE      0x7fff
 #define GPUF_HALF_LEAST_NORMAL   0x0400
 #define GPUF_HALF_INFINITY       0x7c00
-#define GPUF_HALF_NAN            0x7e00
+#define GPUF_HALF_MANTISSA       0x03ff
 #define GPUF_HALF_SUBNORMAL_STEP 0x1p-24f
 #define GPUF_HALF_DROPPED_BITS   (23 - 10)
 #define GPUF_HALF_UNDER_TIE      ((1 << (GPUF_HALF_DROPPED_BITS - 1)) - 1)
@@ -62,7 +64,7 @@ gpuf_half_to_float_bits (uint32_t half)
   return (half & GPUF_HALF_SIGN) << 16 | (size < GPUF_HALF_LEAST_NORMAL ? tiny : usual);
 }
 
-/* Rounds to nearest, ties to even. */
+/* Rounds to nearest, ties to even. A NaN that was a half gets its own bits back. */
 GPUF_INLINE uint32_t
 gpuf_float_bits_to_half (uint32_t bits)
 {
@@ -73,7 +75,9 @@ gpuf_float_bits_to_half (uint32_t bits)
   const uint32_t usual =
       (size - GPUF_HALF_REBIAS + GPUF_HALF_UNDER_TIE + (size >> GPUF_HALF_DROPPED_BITS & 1)) >>
       GPUF_HALF_DROPPED_BITS;
-  const uint32_t huge = size > GPUF_FLOAT_INFINITY ? GPUF_HALF_NAN : GPUF_HALF_INFINITY;
+  const uint32_t payload = size >> GPUF_HALF_DROPPED_BITS & GPUF_HALF_MANTISSA;
+  const uint32_t huge =
+      GPUF_HALF_INFINITY | (size > GPUF_FLOAT_INFINITY ? payload + (payload == 0) : 0);
 
   return (bits >> 16 & GPUF_HALF_SIGN) | (size < GPUF_FLOAT_POWER (-14)  ? tiny
                                           : size < GPUF_FLOAT_POWER (16) ? usual
@@ -157,7 +161,8 @@ gpuf_map_pixel (GpufMapKind kind, GpufFormat format, bool keep_colors, const uin
         out[c] = gpuf_widen_sample (format.type, in[c]);
       else if (kind == GPUF_MAP_SPREAD)
         out[c] = is_alpha ? original[c] : in[0];
-      else if ((keep_colors | is_alpha) & (in[c] == gpuf_widen_sample (format.type, original[c])))
+      else if (gpuf_map_needs_original (kind, format) &&
+               (keep_colors | is_alpha) & (in[c] == gpuf_widen_sample (format.type, original[c])))
         out[c] = original[c];
       else
         out[c] = gpuf_narrow_sample (format.type, in[c]);

@@ -26,18 +26,29 @@ gpuf_is_working_type (GpufType type)
   return type != GPUF_TYPE_HALF && type != GPUF_TYPE_U32;
 }
 
+/* With each sample for a pixel, a warp stores one stretch of a row at a time. */
+static GpufImage
+as_one_channel (GpufImage image)
+{
+  image.width *= image.format.channels;
+  image.format.channels = 1;
+
+  return image;
+}
+
 static GpufImage
 map_from (GpufRun *run, GpufMapKind kind, const GpufImage *image, GpufFormat format)
 {
-  const GpufMapArgs args = {
-    .in     = *image,
-    .out    = gpuf_run_image (run, image->width, image->height, format),
-    .kind   = kind,
-    .format = image->format,
+  const GpufImage out  = gpuf_run_image (run, image->width, image->height, format);
+  GpufMapArgs     args = {
+        .in   = kind == GPUF_MAP_WIDEN ? as_one_channel (*image) : *image,
+        .out  = kind == GPUF_MAP_WIDEN ? as_one_channel (out) : out,
+        .kind = kind,
   };
 
+  args.format = args.in.format;
   map (run, &args);
-  return args.out;
+  return out;
 }
 
 static void
@@ -52,7 +63,7 @@ map_into (GpufRun *run, GpufMapKind kind, const GpufImage *image, const GpufTile
     .keep_colors = keep_colors,
   };
 
-  if (gpuf_map_needs_original (kind, args.format.channels))
+  if (gpuf_map_needs_original (kind, args.format))
     args.original = gpuf_tile_get_original (tile);
   map (run, &args);
 }

@@ -19,7 +19,7 @@ map (const GpufMapArgs &args, unsigned item)
   const int             y     = (int) (item / quads);
   const GpufQuadColumns columns (x, args.out.width, GPUF_BORDER_CLAMP);
   const In              in (gpuf_row (&args.in, y), columns);
-  const Original        original = gpuf_map_needs_original (kKind, kChannels)
+  const Original        original = gpuf_map_needs_original (kKind, gpuf_format (kType, kChannels))
                                        ? Original (gpuf_row (&args.original, y), columns)
                                        : Original ();
   Out                   out;
@@ -41,12 +41,14 @@ map (const GpufMapArgs &args, unsigned item)
 #define MAP(kind, type, channels)                                                                  \
   GPUF_KERNEL (kind##_##type##_##channels, GpufMapArgs, 1, 1,                                      \
                map<GPUF_MAP_##kind, GPUF_TYPE_##type, channels>)
-#define CONVERT(type, channels) MAP (WIDEN, type, channels) MAP (NARROW, type, channels)
-#define GRAY(type, channels)    MAP (LUMA, type, channels) MAP (SPREAD, type, channels)
-#define GRAYS(type)             GRAY (type, 2) GRAY (type, 3) GRAY (type, 4)
+#define NARROWING(type, channels) MAP (NARROW, type, channels)
+#define GRAY(type, channels)      MAP (LUMA, type, channels) MAP (SPREAD, type, channels)
+#define GRAYS(type)               GRAY (type, 2) GRAY (type, 3) GRAY (type, 4)
 
-GPUF_EACH_CHANNELS (CONVERT, HALF)
-GPUF_EACH_CHANNELS (CONVERT, U32)
+MAP (WIDEN, HALF, 1)
+MAP (WIDEN, U32, 1)
+GPUF_EACH_CHANNELS (NARROWING, HALF)
+GPUF_EACH_CHANNELS (NARROWING, U32)
 GRAYS (U8)
 GRAYS (U16)
 GRAYS (FLOAT)
