@@ -1,5 +1,6 @@
 common_dep = declare_dependency(
   link_with: static_library('gpuf-common',
+    'free-memory.c',
     'preset-file.c',
     'presets.c',
     'refuse.c',

@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "cli/batch/deliver.h"
-#include "cli/batch/free-memory.h"
 #include "cli/batch/progress.h"
 #include "cli/batch/route.h"
 #include "cli/cli.h"
@@ -13,6 +12,7 @@
 #include "cli/picture/buffers.h"
 #include "cli/scratch.h"
 #include "cli/signals.h"
+#include "common/free-memory.h"
 
 /* Enough for copies to overlap kernels. More would only fill a small card. */
 #define JOBS_ON_THE_CARD 4

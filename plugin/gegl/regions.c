@@ -1,8 +1,5 @@
 #include "plugin/gegl/regions.h"
 
-/* Up to this reach, even GIMP's smallest chunks are not swamped by their halos. */
-#define SMALL_REACH 64
-
 /* Along one axis. The end of GEGL's infinite plane, plus a reach, would overflow an int. */
 typedef struct
 {
@@ -49,7 +46,7 @@ get_excerpt_span (Span span, Span layer, gint reach, G_GNUC_UNUSED gboolean wrap
 static Span
 get_worthwhile_span (Span span, Span layer, gint reach, gboolean wraps)
 {
-  if (reach > SMALL_REACH)
+  if (reach > GPUF_SMALL_REACH)
     {
       const gint64 block = (gint64) 1 << g_bit_storage ((gulong) reach - 1);
 

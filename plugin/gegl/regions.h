@@ -6,6 +6,9 @@
 
 #include "gpu/include/gpuf-filter.h"
 
+/* Up to this reach, even GIMP's smallest chunks are not swamped by their halos. */
+#define GPUF_SMALL_REACH 64
+
 /* Such as a plain colour or a pattern, which has no edges for a border to apply to. */
 gboolean gpuf_region_is_endless (const GeglRectangle *layer);
 

@@ -1,9 +1,11 @@
 #include "plugin/delegate.h"
 
+#include "common/free-memory.h"
 #include "common/guide-id.h"
 #include "common/operation-name.h"
 #include "gpu/include/gpuf-preview.h"
 #include "plugin/buffer-io.h"
+#include "plugin/gegl/regions.h"
 #include "plugin/gimp3/effect.h"
 #include "plugin/gimp3/under-effect.h"
 #include "plugin/memory.h"
@@ -18,7 +20,11 @@
 /* What a laptop's card is worth. Asking the real one would start CUDA here. */
 #define CORES_IN_A_GPU 100.0
 
-#define GPU_WORKS "gpu-works"
+/* With a long reach, an operation rounds GIMP's chunks out, and they overlap by up to this much. */
+#define MOST_REPEATS 2.5
+
+#define GPU_WORKS      "gpu-works"
+#define FAILED_IN_GIMP "gpu-failed-in-gimp"
 
 void
 gpuf_delegate_note_gpu (gboolean works)
@@ -39,9 +45,10 @@ leaves_device_open (const GpufSettings *settings)
 static gboolean
 counts_on_gpu (const GpufSettings *settings)
 {
-  gboolean works = FALSE;
+  gboolean works = FALSE, has_failed = FALSE;
 
-  if (g_strcmp0 (g_getenv ("GPU_FILTERS_DEVICE"), "cpu") == 0)
+  gpuf_recall (GPUF_ANY_IMAGE, FAILED_IN_GIMP, &has_failed, sizeof has_failed);
+  if (has_failed || g_strcmp0 (g_getenv ("GPU_FILTERS_DEVICE"), "cpu") == 0)
     return FALSE;
 
   /* A dialog's preview has found out. */
@@ -83,33 +90,47 @@ foresee_on_cpu (GimpDrawable *layer, const GpufSettings *settings)
     .working = gpuf_working_format (gimp_drawable_get_format (layer),
                                     gpuf_settings_get_encoding (settings)),
   };
-  GpufJob job = { .settings = *settings };
+  const gint   reach = gpuf_settings_get_reach (settings, io.layer.width, io.layer.height);
+  GpufJob      job   = { .settings = *settings };
+  GpufForecast forecast;
 
   gpuf_buffer_io_connect (&io, &job);
   gpuf_settings_set (&job.settings, gpuf_device_param.name, GPUF_DEVICE_CPU);
 
-  return gpuf_job_foresee (&job);
+  forecast = gpuf_job_foresee (&job);
+  if (reach != GPUF_REACH_WHOLE_LAYER && reach > GPUF_SMALL_REACH)
+    forecast.seconds *= MOST_REPEATS;
+
+  return forecast;
 }
 
 /* An operation that runs out of memory can neither tell the script nor leave the layer as it was.
+ * Only an allocation meets a limit on the process, but Linux grants more than is free.
  */
 static gboolean
 can_spare (gsize bytes)
 {
   g_autofree guint8 *block = g_try_malloc (bytes);
 
-  return block != NULL;
+  return block && bytes <= gpuf_get_free_memory ();
 }
 
-static gboolean
-suits (const GpufTarget *target, const GpufSettings *settings)
+typedef enum
+{
+  SUITS_NOT,
+  SUITS_ANY_DEVICE,
+  SUITS_THE_GPU
+} Suits;
+
+static Suits
+judge (const GpufTarget *target, const GpufSettings *settings)
 {
   gdouble pixels = 0.0, seconds = 0.0;
   gsize   working_bytes = 0, result_bytes = 0;
 
   if (! gpuf_filter_has_operation (settings->filter) || gpuf_settings_use_guide (settings) ||
       ! leaves_device_open (settings))
-    return FALSE;
+    return SUITS_NOT;
 
   for (gsize i = 0; i < target->n_drawables; i++)
     pixels += (gdouble) gimp_drawable_get_width (target->drawables[i]) *
@@ -117,7 +138,7 @@ suits (const GpufTarget *target, const GpufSettings *settings)
 
   if (pixels < FEWEST_PIXELS * (gdouble) target->n_drawables ||
       ! gimp_selection_is_empty (target->image) || gimp_image_get_floating_sel (target->image))
-    return FALSE;
+    return SUITS_NOT;
 
   for (gsize i = 0; i < target->n_drawables; i++)
     {
@@ -125,7 +146,7 @@ suits (const GpufTarget *target, const GpufSettings *settings)
       GpufForecast  forecast;
 
       if (! is_plain_layer (layer))
-        return FALSE;
+        return SUITS_NOT;
 
       forecast = foresee_on_cpu (layer, settings);
       seconds += forecast.seconds;
@@ -136,11 +157,15 @@ suits (const GpufTarget *target, const GpufSettings *settings)
     }
 
   if (! can_spare (working_bytes + result_bytes))
-    return FALSE;
+    return SUITS_NOT;
 
-  return seconds <= LONGEST_SECONDS ||
-         (seconds * gpuf_get_n_threads () / CORES_IN_A_GPU <= LONGEST_SECONDS &&
-          counts_on_gpu (settings));
+  if (seconds <= LONGEST_SECONDS)
+    return SUITS_ANY_DEVICE;
+
+  return seconds * gpuf_get_n_threads () / CORES_IN_A_GPU <= LONGEST_SECONDS &&
+                 counts_on_gpu (settings)
+             ? SUITS_THE_GPU
+             : SUITS_NOT;
 }
 
 static void
@@ -154,11 +179,12 @@ GpufDelegation
 gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **error)
 {
   g_autoptr (GPtrArray) effects = g_ptr_array_new ();
-  gboolean merged               = TRUE;
-  guint    n_tried              = 0;
-  gint64   start;
+  const Suits suits             = judge (target, settings);
+  gboolean    merged            = TRUE;
+  guint       n_tried           = 0;
+  gint64      start;
 
-  if (! suits (target, settings))
+  if (suits == SUITS_NOT)
     return GPUF_DELEGATION_DECLINED;
 
   for (gsize i = 0; i < target->n_drawables; i++)
@@ -184,9 +210,10 @@ gpuf_delegate (const GpufTarget *target, const GpufSettings *settings, GError **
   gimp_image_undo_group_end (target->image);
   discard (effects, n_tried);
 
-  /* The GPU may have failed. The next long run is then sent, and finds out. */
-  if ((gdouble) (g_get_monotonic_time () - start) > 2.0 * LONGEST_SECONDS * G_TIME_SPAN_SECOND)
-    gpuf_delegate_note_gpu (FALSE);
+  /* CUDA may have failed in GIMP alone, which no plug-in could find out. */
+  if (suits == SUITS_THE_GPU &&
+      (gdouble) (g_get_monotonic_time () - start) > 2.0 * LONGEST_SECONDS * G_TIME_SPAN_SECOND)
+    gpuf_remember (GPUF_ANY_IMAGE, FAILED_IN_GIMP, &(const gboolean){ TRUE }, sizeof (gboolean));
 
   return merged ? GPUF_DELEGATION_DONE : GPUF_DELEGATION_FAILED;
 }

@@ -1,6 +1,6 @@
 """GIMP 3 on a real card that it does not have to itself: crowded_card.py [PATTERN...]
 
-One test takes nearly all of the card's memory for a few seconds.
+Some tests take nearly all of the card's memory for a few seconds.
 """
 
 import ctypes
@@ -72,6 +72,23 @@ def test_layer_larger_than_the_room_left(_gimp):
             effects.merge(gimp, "box-blur", gimp.layers(large)[0], {"radius": 40})
             assert all(chunk.on_gpu for chunk in effects.chunks(gimp.new_output()))
         oracle.check("box-blur", source, {"radius": 40}, gimp.read(large).pixels)
+
+
+def test_gimp_alone_lacks_the_card(_gimp):
+    """Each plug-in still finds the card working, but long runs need their Cancel button again."""
+    arguments = {"radius": 64, "sigma-spatial": 32.0}
+    with Gimp({"GPU_FILTERS_THREADS": "1"}) as gimp:
+        image = gimp.open(noise(size=(1500, 1000)))
+
+        def is_delegated(**more):
+            gimp.new_output()
+            gimp.call("bilateral", image, gimp.layers(image), {**arguments, **more})
+            return "trip: delegated" in gimp.new_output()
+
+        assert not is_delegated(device="gpu")
+        with card_filled(64 * MEGABYTE):
+            assert is_delegated()
+        assert [is_delegated(), is_delegated()] == [False, False]
 
 
 def test_two_at_once(gimp):

@@ -14,11 +14,14 @@ from test_bad_input import short_of_memory
 SIZE = (1000, 520)
 
 
-def run(gimp, name, source, arguments, prepare=None):
-    """The image afterwards, and whether GIMP ran the operation."""
+def need_gimp_3(gimp):
     if not gimp.is_3:
         raise Skip("GIMP 2.10 cannot")
 
+
+def run(gimp, name, source, arguments, prepare=None):
+    """The image afterwards, and whether GIMP ran the operation."""
+    need_gimp_3(gimp)
     image = gimp.open(source)
     drawables = (prepare(gimp, image) if prepare else None) or gimp.layers(image)
     gimp.new_output()
@@ -105,9 +108,7 @@ def test_linear_grey_is_sent(gimp):
 
 def test_a_long_run_is_sent(gimp):
     """It needs its progress bar and its Cancel button."""
-    if not gimp.is_3:
-        raise Skip("GIMP 2.10 cannot")
-
+    need_gimp_3(gimp)
     with Gimp({"GPU_FILTERS_THREADS": "1", "GPU_FILTERS_DEVICE": "cpu"}) as slow:
         image = slow.open(noise(size=SIZE))
         slow.send(slow.call_text("bilateral", image, slow.layers(image), {"sigma-spatial": 22.0}))
@@ -115,11 +116,28 @@ def test_a_long_run_is_sent(gimp):
         slow.receive()
 
 
+def test_a_long_reach_is_sent_sooner(gimp):
+    """The operation would compute much of the layer again."""
+    need_gimp_3(gimp)
+    with Gimp({"GPU_FILTERS_THREADS": "1", "GPU_FILTERS_DEVICE": "cpu"}) as slow:
+
+        def is_delegated(height, radius):
+            source = xcf.Image([xcf.Layer(np.zeros((height, 1000, 1), np.uint8))])
+            return run(slow, "median", source, {"radius": radius})[1]
+
+        height = next(520 << i for i in range(6) if not is_delegated(520 << i, 65))
+        assert is_delegated(height, 64)
+
+
+def test_more_than_is_free_is_sent(gimp):
+    need_gimp_3(gimp)
+    with Gimp({"GPU_FILTERS_MEMORY": "1"}) as full:
+        assert not run(full, "box-blur", xcf.Image([xcf.Layer(noise(size=SIZE))]), {})[1]
+
+
 def test_short_of_memory_is_sent(gimp):
     """Only then does a script learn that memory ran out."""
-    if not gimp.is_3:
-        raise Skip("GIMP 2.10 cannot")
-
+    need_gimp_3(gimp)
     source = xcf.Image([xcf.Layer(noise("float32", 4, (8, 8)))])
 
     def is_delegated():

@@ -1,4 +1,4 @@
-#include "cli/batch/free-memory.h"
+#include "common/free-memory.h"
 
 #include <string.h>
 
