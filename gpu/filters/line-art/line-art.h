@@ -20,6 +20,11 @@
 #define GPUF_LINE_FAINT_SLOPE     0.01f
 #define GPUF_LINE_FAINT_DIRECTION 0.001f
 
+/* Below this agreement the comb shortens in proportion, not by the root, which would magnify the
+ * rounding where directions cancel, as in the middle of a dot.
+ */
+#define GPUF_LINE_NO_DIRECTION 0.0001f
+
 /* This share of the crowding comes off the darkness, which thins the lines in hair and leaves. */
 #define GPUF_LINE_THINNING 0.5f
 
@@ -128,7 +133,10 @@ gpuf_line_comb (GPUF_UNUSED GpufFormat format, const GpufLineArgs *args, int x, 
   const float agreement = sqrtf (cosine * cosine + sine * sine);
 
   /* Halving the angle, by the larger of its cosine and sine, which does not cancel. */
-  const float scale   = args->spacing / sqrtf (agreement + GPUF_LINE_FAINT_DIRECTION);
+  const float scale =
+      args->spacing *
+      sqrtf (agreement / ((agreement + GPUF_LINE_FAINT_DIRECTION) *
+                          gpuf_clamp (agreement, GPUF_LINE_NO_DIRECTION, INFINITY)));
   const float larger  = sqrtf (0.5f * (agreement + fabsf (cosine)) + 1e-20f);
   const float smaller = -0.5f * sine / larger;
   const float across  = scale * (cosine < 0.0f ? larger : smaller);

@@ -69,7 +69,8 @@ comb (gint x, gint y, gpointer data)
   const Task   *task      = data;
   const gdouble agreement = hypot (AT (COSINE, x, y), AT (SINE, x, y));
   const gdouble along     = (atan2 (AT (SINE, x, y), AT (COSINE, x, y)) + G_PI) / 2.0;
-  const gdouble spacing   = 0.65 * task->size * sqrt (agreement / (agreement + 0.001));
+  const gdouble spacing =
+      0.65 * task->size * agreement / sqrt ((agreement + 0.001) * fmax (agreement, 0.0001));
   const gdouble across = spacing * cos (along), down = spacing * sin (along);
 
   AT (COMBED, x, y) = -task->thinning * AT (CROWDING, x, y);
