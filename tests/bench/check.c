@@ -111,18 +111,47 @@ judge (const GpufSettings *settings, const OracleImage *source, const GpufRect *
   return result && oracle_check (result, pixels, stride, error);
 }
 
-static gint
-wrap (gint position, gint size)
+/* Along one axis, what is kept of the layer: from `start`, less a gap. */
+typedef struct
 {
-  return (position % size + size) % size;
+  gint start;
+  gint length;
+  gint gap_start;
+  gint gap_length;
+} Cut;
+
+/* Under `wrap` both edges stay, and the middle goes. The layer's edge must remain the excerpt's, as
+ * a filter may see less beyond it than within.
+ */
+static Cut
+cut_axis (const GpufSettings *settings, gint reach, gint first, gint length, gint size)
+{
+  const gint grid = gpuf_settings_approximate (settings) ? FAST_BILATERAL_GRID : GPUF_EXCERPT_GRID;
+  const gint low = first - reach, high = first + length + reach;
+  const gint start = MAX (low, 0) / grid * grid;
+
+  if (gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP && (low < 0 || high > size))
+    {
+      const gint gap_start  = ((low < 0 ? high : reach) + grid - 1) / grid * grid;
+      const gint gap_end    = high > size ? start : (size - reach) / grid * grid;
+      const gint gap_length = MAX (gap_end - gap_start, 0);
+
+      return (Cut){ 0, size - gap_length, gap_start, gap_length };
+    }
+
+  return (Cut){ start, MIN (high, size) - start, 0, 0 };
 }
 
 static gint
-down_to_grid (const GpufSettings *settings, gint position)
+place_in_layer (const Cut *cut, gint position)
 {
-  const gint grid = gpuf_settings_approximate (settings) ? FAST_BILATERAL_GRID : GPUF_EXCERPT_GRID;
+  return cut->start + position + (position >= cut->gap_start ? cut->gap_length : 0);
+}
 
-  return position - wrap (position, grid);
+static gint
+place_in_excerpt (const Cut *cut, gint position)
+{
+  return position - cut->start - (position >= cut->gap_start ? cut->gap_length : 0);
 }
 
 /* Gives the oracle only what lies within reach of the patch. */
@@ -131,30 +160,29 @@ judge_patch (const GpufSettings *settings, const OracleImage *layer, const Patch
              GError **error)
 {
   const gint     reach  = gpuf_settings_get_reach (settings, layer->width, layer->height);
-  const gint     beyond = gpuf_settings_get_border (settings) == GPUF_BORDER_WRAP ? reach : 0;
   const GpufRect rect   = patch->rect;
-  const gint     left   = down_to_grid (settings, MAX (rect.x - reach, -beyond));
-  const gint     top    = down_to_grid (settings, MAX (rect.y - reach, -beyond));
-  const gint     width  = MIN (rect.x + rect.width + reach, layer->width + beyond) - left;
-  const gint     height = MIN (rect.y + rect.height + reach, layer->height + beyond) - top;
+  const Cut      across = cut_axis (settings, reach, rect.x, rect.width, layer->width);
+  const Cut      down   = cut_axis (settings, reach, rect.y, rect.height, layer->height);
   const gsize    size   = gpuf_format_size (layer->format);
-  const GpufRect inside = { rect.x - left, rect.y - top, rect.width, rect.height };
+  const GpufRect inside = { place_in_excerpt (&across, rect.x), place_in_excerpt (&down, rect.y),
+                            rect.width, rect.height };
 
   const GpufSettings fitted = gpuf_settings_fit (settings, layer->width, layer->height);
-  g_autofree guint8 *pixels = g_malloc_n (height, width * size);
-  const OracleImage  crop   = { layer->format, width, height, pixels, width * size };
+  g_autofree guint8 *pixels = g_malloc_n (down.length, across.length * size);
+  const OracleImage  crop   = { layer->format, across.length, down.length, pixels,
+                                across.length * size };
 
-  for (gint y = 0; y < height; y++)
-    for (gint x = 0; x < width; x++)
-      memcpy (pixels + y * crop.stride + x * size,
-              oracle_image_address (layer, wrap (left + x, layer->width),
-                                    wrap (top + y, layer->height), 0),
-              size);
+  for (gint y = 0; y < crop.height; y++)
+    for (gint x = 0; x < crop.width; x++)
+      memcpy (
+          pixels + y * crop.stride + x * size,
+          oracle_image_address (layer, place_in_layer (&across, x), place_in_layer (&down, y), 0),
+          size);
 
   if (judge (&fitted, &crop, &inside, patch->pixels, patch->stride, error))
     return TRUE;
 
-  g_prefix_error (error, "counting from %d, %d: ", left, top);
+  g_prefix_error (error, "counting from %d, %d: ", rect.x - inside.x, rect.y - inside.y);
   return FALSE;
 }
 
