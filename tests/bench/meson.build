@@ -45,7 +45,11 @@ test('bilateral-quality', bilateral_quality,
          'sigma-spatial=9:window=square:distance=manhattan:alpha=1'],
   suite: 'engine', timeout: 600)
 
-# The network sees little beyond the layer's edge, so the oracle's excerpt must keep that edge.
-test('bench-wraps', bench,
-  args: ['--device=cpu', '--sweep', '--size=600x400', '--match=denoise-photo:float:grey:border=wrap'],
-  workdir: meson.project_source_root(), suite: 'engine', timeout: 600)
+# The network sees little beyond the layer's edge, so the oracle's excerpt must keep that edge. The
+# benchmark does not build for Windows.
+if not is_windows
+  test('bench-wraps', bench,
+    args: ['--device=cpu', '--sweep', '--size=600x400',
+           '--match=denoise-photo:float:grey:border=wrap'],
+    workdir: meson.project_source_root(), suite: 'engine', timeout: 600)
+endif
