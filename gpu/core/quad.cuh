@@ -117,20 +117,6 @@ struct GpufQuad
       }
   }
 
-  /* Quicker where a tile starts at a multiple of four pixels, as a whole layer does. */
-  static GPUF_DEVICE GpufQuad likely_aligned (const uint8_t *row, const GpufQuadColumns &columns)
-  {
-    const uint8_t *first = row + columns.x[0] * kPixelSize;
-    GpufQuad       quad;
-
-    if ((kPixelSize != 2 && kPixelSize != 4) || ! columns.contiguous ||
-        (size_t) first % sizeof words != 0)
-      return GpufQuad (row, columns);
-
-    load_words<kPixelSize> (first, quad.words);
-    return quad;
-  }
-
   /* x is a multiple of four. All four pixels are written, even into the row's padding. */
   GPUF_DEVICE void store (const GpufImage &image, int x, int y) const
   {

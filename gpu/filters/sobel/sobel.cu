@@ -6,8 +6,8 @@
  * arithmetic overlaps the wait.
  */
 
-#include "gpu/core/quad.cuh"
 #include "gpu/filters/sobel/sobel.h"
+#include "gpu/primitives/passes/strip.cuh"
 
 template <GpufType kType, int kChannels>
 struct Walk
@@ -30,25 +30,24 @@ struct Walk
     uint32_t alphas[kPixels];
   };
 
-  const GpufSobelArgs  &args;
-  const int             x;
-  const int             sides[2];
-  const GpufQuadColumns columns;
+  const GpufSobelArgs              &args;
+  const int                         x;
+  const int                         sides[2];
+  const GpufStrip<kType, kChannels> strip;
 
   GPUF_DEVICE
   Walk (const GpufSobelArgs &all, int first)
       : args (all), x (first), sides{ gpuf_source_column (&all.tile, x - 1),
                                       gpuf_source_column (&all.tile, x + kPixels) },
-        columns (all.tile.x + x, all.tile.src.width, all.tile.border)
+        strip (all.tile, x)
   {
   }
 
   GPUF_DEVICE Loaded load (int y) const
   {
-    const uint8_t *row = gpuf_source_row (&args.tile, y);
+    const Pixel *row = (const Pixel *) gpuf_source_row (&args.tile, y);
 
-    return { Quad::likely_aligned (row, columns),
-             { ((const Pixel *) row)[sides[0]], ((const Pixel *) row)[sides[1]] } };
+    return { strip.load (y), { row[sides[0]], row[sides[1]] } };
   }
 
   static GPUF_DEVICE Shades shade (const Loaded &loaded)
