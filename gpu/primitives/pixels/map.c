@@ -36,19 +36,10 @@ as_one_channel (GpufImage image)
   return image;
 }
 
-static GpufImage
-map_from (GpufRun *run, GpufMapKind kind, const GpufImage *image, GpufFormat format)
+static void
+map_from (GpufRun *run, GpufMapKind kind, GpufImage in, GpufImage out)
 {
-  const GpufImage out  = gpuf_run_image (run, image->width, image->height, format);
-  GpufMapArgs     args = {
-        .in   = kind == GPUF_MAP_WIDEN ? as_one_channel (*image) : *image,
-        .out  = kind == GPUF_MAP_WIDEN ? as_one_channel (out) : out,
-        .kind = kind,
-  };
-
-  args.format = args.in.format;
-  map (run, &args);
-  return out;
+  map (run, &(const GpufMapArgs){ .in = in, .out = out, .kind = kind, .format = in.format });
 }
 
 static void
@@ -71,11 +62,15 @@ map_into (GpufRun *run, GpufMapKind kind, const GpufImage *image, const GpufTile
 GpufImage
 gpuf_widen (GpufRun *run, const GpufImage *image)
 {
+  GpufImage wide;
+
   if (gpuf_is_working_type (image->format.type))
     return *image;
 
-  return map_from (run, GPUF_MAP_WIDEN, image,
-                   gpuf_format (GPUF_TYPE_FLOAT, image->format.channels));
+  wide = gpuf_run_image (run, image->width, image->height,
+                         gpuf_format (GPUF_TYPE_FLOAT, image->format.channels));
+  map_from (run, GPUF_MAP_WIDEN, as_one_channel (*image), as_one_channel (wide));
+  return wide;
 }
 
 void
@@ -132,10 +127,14 @@ gpuf_spread_gray (GpufRun *run, const GpufTile *tile, const GpufImage *gray)
 GpufImage
 gpuf_get_luma (GpufRun *run, const GpufImage *image)
 {
+  GpufImage luma;
+
   if (image->format.channels == 1)
     return *image;
 
-  return map_from (run, GPUF_MAP_LUMA, image, gpuf_format (image->format.type, 1));
+  luma = gpuf_run_image (run, image->width, image->height, gpuf_format (image->format.type, 1));
+  map_from (run, GPUF_MAP_LUMA, *image, luma);
+  return luma;
 }
 
 void
