@@ -1,7 +1,7 @@
 /* Plain code: one function for one pixel, which generic drivers run on either device.
  *
  * NAME.h has the function and its arguments, NAME-cpu.c has GPUF_PLAIN_CPU, NAME.cu has
- * GPUF_PLAIN_KERNEL, and the plan launches a GPUF_PLAIN_STEP. docs/architecture.md has an example.
+ * GPUF_PLAIN_KERNEL, and the plan calls GPUF_PLAIN_LAUNCH. docs/architecture.md has an example.
  *
  * Both drivers pass the format as a constant, so the function compiles to code for that one alone.
  * Tuned code can later replace either driver, and leave the other as it is.
@@ -62,6 +62,10 @@ gpuf_write_result (GpufFormat format, const GpufTile *tile, int x, int y, const 
       .item_threads = 1,                                                                           \
       .n_items      = (gsize) (arguments)->plain.width * (gsize) (arguments)->plain.height,        \
       .cost         = (arguments)->plain.instructions
+
+#define GPUF_PLAIN_LAUNCH(run, module_name, kernel_name, function, arguments)                      \
+  gpuf_run_launch (                                                                                \
+      run, &(const GpufStep){ GPUF_PLAIN_STEP (module_name, kernel_name, function, arguments) })
 
 /* A thread takes a pixel, so a warp reads one stretch of each row. It needs kernel.cuh. */
 #define GPUF_PLAIN_KERNEL(name, type, channels, Args, function)                                    \

@@ -12,6 +12,5 @@ gpuf_screen (GpufRun *run, const GpufScreenArgs *scene)
 
   args.plain        = gpuf_plain (&args.out, (gfloat) (200.0 + 80.0 * taps));
   args.plain.format = args.original.format;
-  gpuf_run_launch (run,
-                   &(const GpufStep){ GPUF_PLAIN_STEP ("screen", "show", gpuf_screen_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "screen", "show", gpuf_screen_cpu, &args);
 }

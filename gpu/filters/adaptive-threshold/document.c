@@ -43,10 +43,6 @@ gpuf_document_get_reach (const GpufSettings *settings)
   return scales.reach + scales.radius + GPUF_PAPER_OPENING_REACH;
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("document", #name,                     \
-                                                            gpuf_document_##name##_cpu, args) })
-
 static void
 divide_by_light (GpufRun *run, const GpufSettings *settings, const GpufTile *tile,
                  const GpufRect *needed, GpufDocumentArgs *args)
@@ -57,13 +53,13 @@ divide_by_light (GpufRun *run, const GpufSettings *settings, const GpufTile *til
       gpuf_run_image (run, tile->src.width, tile->src.height, gpuf_format (GPUF_TYPE_U16, 1));
   args->tile  = (GpufTile){ .src = tile->src, .dst = shown.src };
   args->plain = gpuf_plain (&tile->src, 40);
-  LAUNCH (run, show, args);
+  GPUF_PLAIN_LAUNCH (run, "document", "show", gpuf_document_show_cpu, args);
 
   args->tile  = gpuf_tile_with_target (&shown, &args->shares, needed);
   args->paper = gpuf_paper_find (run, &args->tile, get_scales (settings).radius);
   args->light = gpuf_page_fetch_light (run, &settings->findings, FALSE);
   args->plain = gpuf_plain (&args->shares, 100);
-  LAUNCH (run, divide, args);
+  GPUF_PLAIN_LAUNCH (run, "document", "divide", gpuf_document_divide_cpu, args);
 }
 
 /* The spare takes the plane's place, and the plane becomes the spare. */
@@ -107,15 +103,15 @@ gpuf_document_apply (GpufRun *run, const GpufSettings *settings, const GpufTile 
 
   args.tile  = gpuf_tile_with_source (tile, &args.shares, &needed);
   args.plain = gpuf_plain (&args.shares, 80);
-  LAUNCH (run, weigh, &args);
+  GPUF_PLAIN_LAUNCH (run, "document", "weigh", gpuf_document_weigh_cpu, &args);
 
   args.plain = gpuf_plain_over (args.far.width, args.far.height, 500);
-  LAUNCH (run, gather, &args);
+  GPUF_PLAIN_LAUNCH (run, "document", "gather", gpuf_document_gather_cpu, &args);
 
   args.far = gpuf_grid_blur (run, &args.far, scales.far);
   blur_by_swapping (run, &args.weights, &spare, scales.near, tile->border);
   blur_by_swapping (run, &args.tones, &spare, scales.near, tile->border);
 
   args.plain = gpuf_plain (&tile->dst, 150);
-  LAUNCH (run, decide, &args);
+  GPUF_PLAIN_LAUNCH (run, "document", "decide", gpuf_document_decide_cpu, &args);
 }

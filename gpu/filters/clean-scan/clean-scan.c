@@ -136,8 +136,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       args.light = gpuf_page_fetch_light (run, &settings->findings, is_linear (settings));
     }
 
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("clean-scan", "divide",
-                                                            gpuf_clean_scan_divide_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "clean-scan", "divide", gpuf_clean_scan_divide_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -49,10 +49,6 @@ get_reach (const GpufSettings *settings)
   return gpuf_grid_get_reach (get_step (settings), get_margin ());
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (                                                                                \
-      run, &(const GpufStep){ GPUF_PLAIN_STEP ("dehaze", #name, gpuf_dehaze_##name##_cpu, args) })
-
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
@@ -75,16 +71,16 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   args.plain =
       gpuf_plain_over (args.seen.width, args.seen.height, 200.0f * (gfloat) (samples * samples));
   args.plain.format = tile->dst.format;
-  LAUNCH (run, gather, &args);
+  GPUF_PLAIN_LAUNCH (run, "dehaze", "gather", gpuf_dehaze_gather_cpu, &args);
 
   args.around = gpuf_grid_blur (run, &args.seen, JUDGING_SIGMA);
   args.judged = gpuf_grid_new_like (run, &args.seen, GPUF_FIT_PLANES);
   args.plain  = gpuf_plain_over (args.seen.width, args.seen.height, 200);
-  LAUNCH (run, judge, &args);
+  GPUF_PLAIN_LAUNCH (run, "dehaze", "judge", gpuf_dehaze_judge_cpu, &args);
 
   args.judged = gpuf_grid_blur (run, &args.judged, FITTING_SIGMA);
   args.plain  = gpuf_plain (&tile->dst, 600);
-  LAUNCH (run, finish, &args);
+  GPUF_PLAIN_LAUNCH (run, "dehaze", "finish", gpuf_dehaze_finish_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -59,8 +59,7 @@ blend (GpufRun *run, const GpufSettings *settings, const GpufTile *tile, const G
     .color     = (gfloat) gpuf_number (settings, COLOR),
   };
 
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("denoise-photo", "blend",
-                                                            gpuf_photo_blend_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "denoise-photo", "blend", gpuf_photo_blend_cpu, &args);
 }
 
 static void
@@ -80,13 +79,11 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     .is_linear = gpuf_settings_get_encoding (settings) == GPUF_ENCODING_LINEAR,
   };
 
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("denoise-photo", "show",
-                                                            gpuf_photo_show_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "denoise-photo", "show", gpuf_photo_show_cpu, &args);
   gpuf_network_run (run, &network, &cells);
 
   args.plain = gpuf_plain (&tile->dst, 200);
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("denoise-photo", "correct",
-                                                            gpuf_photo_correct_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "denoise-photo", "correct", gpuf_photo_correct_cpu, &args);
 
   if (gpuf_number (settings, LUMINANCE) < 1.0 || gpuf_number (settings, COLOR) < 1.0)
     blend (run, settings, tile, &tile->dst);

@@ -172,12 +172,10 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   };
 
   args.plain.format = tile->dst.format;
-  gpuf_run_launch (
-      run, &(const GpufStep){ GPUF_PLAIN_STEP ("lens-blur", "weigh", gpuf_lens_weigh_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "lens-blur", "weigh", gpuf_lens_weigh_cpu, &args);
 
   args.plain = gpuf_plain_over (1, (height - 2) * n_terms, 30.0f * (gfloat) width);
-  gpuf_run_launch (
-      run, &(const GpufStep){ GPUF_PLAIN_STEP ("lens-blur", "sum", gpuf_lens_sum_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "lens-blur", "sum", gpuf_lens_sum_cpu, &args);
 
   finish (run, &args);
 }

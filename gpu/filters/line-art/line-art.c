@@ -88,10 +88,6 @@ get_reach (const GpufSettings *settings)
   return gpuf_grid_get_reach (pen.step, pen.margin);
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (                                                                                \
-      run, &(const GpufStep){ GPUF_PLAIN_STEP ("line-art", #name, gpuf_line_##name##_cpu, args) })
-
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
@@ -108,14 +104,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   };
 
   args.plain.format = tile->dst.format;
-  LAUNCH (run, gather, &args);
+  GPUF_PLAIN_LAUNCH (run, "line-art", "gather", gpuf_line_gather_cpu, &args);
 
   args.narrow    = gpuf_grid_blur (run, &luma, NARROW_SIGMA * pen.size);
   args.wide      = gpuf_grid_blur (run, &args.narrow, WIDE_SIGMA * pen.size);
   args.darkness  = luma;
   args.direction = gpuf_grid_new_like (run, &luma, GPUF_LINE_PLANES);
   args.plain     = gpuf_plain_over (luma.width, luma.height, 150);
-  LAUNCH (run, differ, &args);
+  GPUF_PLAIN_LAUNCH (run, "line-art", "differ", gpuf_line_differ_cpu, &args);
 
   args.direction = gpuf_grid_blur (run, &args.direction, DIRECTION_SIGMA * pen.size);
   args.combed    = args.wide;
@@ -125,13 +121,13 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       const GpufGrid used = args.darkness;
 
       args.thinning = i == 0 ? GPUF_LINE_THINNING : 0.0f;
-      LAUNCH (run, comb, &args);
+      GPUF_PLAIN_LAUNCH (run, "line-art", "comb", gpuf_line_comb_cpu, &args);
       args.darkness = args.combed;
       args.combed   = used;
     }
 
   args.plain = gpuf_plain (&tile->dst, 300);
-  LAUNCH (run, finish, &args);
+  GPUF_PLAIN_LAUNCH (run, "line-art", "finish", gpuf_line_finish_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -107,10 +107,6 @@ set_fine_weights (GpufContrastArgs *args, const GpufSettings *settings)
     args->fine_weights[i] = (gfloat) (heights[i] / total);
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("local-contrast", #name,               \
-                                                            gpuf_contrast_##name##_cpu, args) })
-
 static void
 make_scale (GpufRun *run, GpufContrastArgs *args, gint index, gint step)
 {
@@ -120,13 +116,13 @@ make_scale (GpufRun *run, GpufContrastArgs *args, gint index, gint step)
   made->grid = gpuf_grid_new (run, &args->tile, step, get_margin (), GPUF_CONTRAST_TONES);
   args->plain =
       gpuf_plain_over (made->grid.width, made->grid.height, 100.0f * (gfloat) (step * step));
-  LAUNCH (run, gather, args);
+  GPUF_PLAIN_LAUNCH (run, "local-contrast", "gather", gpuf_contrast_gather_cpu, args);
   made->grid = gpuf_grid_blur (run, &made->grid, GRID_SIGMA);
 
   made->fine =
       gpuf_run_image (run, args->tile.dst.width, args->tile.dst.height, args->tones.format);
   args->plain = gpuf_plain (&made->fine, 400);
-  LAUNCH (run, fine, args);
+  GPUF_PLAIN_LAUNCH (run, "local-contrast", "fine", gpuf_contrast_fine_cpu, args);
 
   args->scales[index] = *made;
 }
@@ -151,14 +147,14 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
       gpuf_run_image (run, dst->width + 2 * args.margin, dst->height + 2 * args.margin, plane);
   args.plain        = gpuf_plain (&args.tones, 60);
   args.plain.format = dst->format;
-  LAUNCH (run, read, &args);
+  GPUF_PLAIN_LAUNCH (run, "local-contrast", "read", gpuf_contrast_read_cpu, &args);
 
   for (gint scale = COARSE; scale <= MIDDLE; scale++)
     if (args.scales[scale].gain != 0.0f)
       make_scale (run, &args, scale, get_step (settings, scale));
 
   args.plain = gpuf_plain (dst, 400);
-  LAUNCH (run, finish, &args);
+  GPUF_PLAIN_LAUNCH (run, "local-contrast", "finish", gpuf_contrast_finish_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -68,10 +68,6 @@ get_reach (const GpufSettings *settings)
   return gpuf_grid_get_reach (scales.step, scales.margin);
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("refine-mask", #name,                  \
-                                                            gpuf_refine_##name##_cpu, args) })
-
 static void
 apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 {
@@ -88,15 +84,15 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
 
   args.plain        = gpuf_plain_over (width, height, 800);
   args.plain.format = tile->dst.format;
-  LAUNCH (run, gather, &args);
+  GPUF_PLAIN_LAUNCH (run, "refine-mask", "gather", gpuf_refine_gather_cpu, &args);
 
   args.mask  = gpuf_grid_blur (run, &args.mask, scales.sigma);
   args.cells = gpuf_run_image (run, width, height, gpuf_format (GPUF_TYPE_FLOAT, 4));
   args.plain = gpuf_plain_over (width, height, 100);
-  LAUNCH (run, judge, &args);
+  GPUF_PLAIN_LAUNCH (run, "refine-mask", "judge", gpuf_refine_judge_cpu, &args);
 
   args.plain = gpuf_plain (&tile->dst, 1500);
-  LAUNCH (run, finish, &args);
+  GPUF_PLAIN_LAUNCH (run, "refine-mask", "finish", gpuf_refine_finish_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

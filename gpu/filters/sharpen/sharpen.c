@@ -96,10 +96,6 @@ get_activity_of_noise (gdouble sigma)
   return 1.0 / (G_PI * variance * variance);
 }
 
-#define LAUNCH(run, name, args)                                                                    \
-  gpuf_run_launch (run, &(const GpufStep){                                                         \
-                            GPUF_PLAIN_STEP ("sharpen", #name, gpuf_sharpen_##name##_cpu, args) })
-
 static void
 blur (GpufRun *run, const GpufSharpenArgs *args, const GpufImage *from, const GpufImage *to,
       gdouble sigma)
@@ -119,13 +115,13 @@ deconvolve (GpufRun *run, GpufSharpenArgs *args, const Tuning *tuning)
       blur (run, args, &args->guess, &args->blurred, sigma);
       if (round == 0)
         {
-          LAUNCH (run, measure, args);
+          GPUF_PLAIN_LAUNCH (run, "sharpen", "measure", gpuf_sharpen_measure_cpu, args);
           blur (run, args, &args->spare, &args->activity, get_wide_sigma (sigma));
         }
 
-      LAUNCH (run, compare, args);
+      GPUF_PLAIN_LAUNCH (run, "sharpen", "compare", gpuf_sharpen_compare_cpu, args);
       blur (run, args, &args->spare, &args->blurred, tuning->correction);
-      LAUNCH (run, correct, args);
+      GPUF_PLAIN_LAUNCH (run, "sharpen", "correct", gpuf_sharpen_correct_cpu, args);
       args->guess = args->spare;
       args->spare = used;
     }
@@ -157,25 +153,25 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
     *planes[i] =
         gpuf_run_image (run, needed.width, needed.height, gpuf_format (GPUF_TYPE_FLOAT, 1));
 
-  LAUNCH (run, start, &args);
+  GPUF_PLAIN_LAUNCH (run, "sharpen", "start", gpuf_sharpen_start_cpu, &args);
   args.plain = gpuf_plain_over (needed.width, needed.height, 50);
 
   if (gpuf_has_alpha (format.channels) || format.type == GPUF_TYPE_FLOAT)
     {
       blur (run, &args, &args.guess, &args.blurred, get_wide_sigma (sigma));
       blur (run, &args, &args.spare, &args.activity, get_wide_sigma (sigma));
-      LAUNCH (run, fill, &args);
+      GPUF_PLAIN_LAUNCH (run, "sharpen", "fill", gpuf_sharpen_fill_cpu, &args);
     }
 
-  LAUNCH (run, invert, &args);
+  GPUF_PLAIN_LAUNCH (run, "sharpen", "invert", gpuf_sharpen_invert_cpu, &args);
   blur (run, &args, &args.spare, &args.blurred, get_wide_sigma (sigma));
   blur (run, &args, &args.guess, &args.least, get_wide_sigma (sigma));
-  LAUNCH (run, bound, &args);
+  GPUF_PLAIN_LAUNCH (run, "sharpen", "bound", gpuf_sharpen_bound_cpu, &args);
 
   deconvolve (run, &args, &tuning);
 
   args.plain = gpuf_plain (&tile->dst, 400);
-  LAUNCH (run, finish, &args);
+  GPUF_PLAIN_LAUNCH (run, "sharpen", "finish", gpuf_sharpen_finish_cpu, &args);
 }
 
 static const GpufSuppliedPreset presets[] = {

@@ -27,7 +27,7 @@ mix_tile (GpufRun *run, const GpufTile *tile, gconstpointer data)
     .takes_brightness = mode != GPUF_BLEND_COLOR,
   };
 
-  gpuf_run_launch (run, &(const GpufStep){ GPUF_PLAIN_STEP ("mix", "mix", gpuf_mix_cpu, &args) });
+  GPUF_PLAIN_LAUNCH (run, "mix", "mix", gpuf_mix_cpu, &args);
 }
 
 void
