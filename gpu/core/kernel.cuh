@@ -90,6 +90,23 @@ gpuf_sum_lanes (uint32_t value)
 }
 #endif
 
+/* Every lane gets the total of its own value and those of the lanes before it. */
+template <class Value>
+static GPUF_DEVICE Value
+gpuf_scan_lanes (Value value)
+{
+  GPUF_UNROLL
+  for (int step = 1; step < GPUF_WARP; step *= 2)
+    {
+      const Value before = __shfl_up_sync (GPUF_ALL_LANES, value, step);
+
+      if (gpuf_lane () >= step)
+        value += before;
+    }
+
+  return value;
+}
+
 /* A multiply-add that keeps subnormal numbers, which the build otherwise flushes to zero. A GPU
  * handles them at full speed.
  */

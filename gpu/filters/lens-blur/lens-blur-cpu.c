@@ -1,7 +1,37 @@
 #include "gpu/filters/lens-blur/lens-blur.h"
 
 GPUF_PLAIN_CPU (gpuf_lens_weigh_cpu, GpufLensArgs, GPUF_SPECIALIZE, gpuf_lens_weigh)
-GPUF_PLAIN_CPU (gpuf_lens_sum_cpu, GpufLensArgs, GPUF_SPECIALIZE_NONE, gpuf_lens_sum)
+
+/* The running sums of a pair of terms along one row. */
+GPUF_INLINE void
+sum_pair (G_GNUC_UNUSED GpufFormat format, const GpufLensArgs *args, G_GNUC_UNUSED gint x, gint y)
+{
+  const gint    row  = 2 * y + gpuf_lens_count_terms (args->tile.dst.format.channels);
+  GpufLensPair *sums = (GpufLensPair *) gpuf_row (&args->sums, row / 2);
+  GpufLensPair  sum  = { 0 };
+  gfloat        left[2], middle[2];
+
+  for (gint i = 0; i < 2; i++)
+    {
+      left[i]   = gpuf_lens_spread_column (args, row + i, 0);
+      middle[i] = gpuf_lens_spread_column (args, row + i, 1);
+    }
+
+  sums[1] = sum;
+  for (gint next = 2; next < args->terms.width; next++)
+    {
+      const gfloat right[2] = { gpuf_lens_spread_column (args, row, next),
+                                gpuf_lens_spread_column (args, row + 1, next) };
+
+      sum.first += gpuf_lens_spread_row (left[0], middle[0], right[0]);
+      sum.second += gpuf_lens_spread_row (left[1], middle[1], right[1]);
+      sums[next] = sum;
+      memcpy (left, middle, sizeof left);
+      memcpy (middle, right, sizeof middle);
+    }
+}
+
+GPUF_PLAIN_CPU (gpuf_lens_sum_cpu, GpufLensArgs, GPUF_SPECIALIZE_NONE, sum_pair)
 
 /* A block's sums stay in the cache from one of its rows to the next. */
 #define BLOCK_WIDTH  128

@@ -129,6 +129,21 @@ upload_spans (GpufRun *run, gint blades, gint first, gint last)
 }
 
 static void
+sum_rows (GpufRun *run, GpufLensArgs *args)
+{
+  const gint n_terms = gpuf_lens_count_terms (args->tile.dst.format.channels);
+  GpufStep   step    = { 0 };
+
+  /* The first and the last row of pixels each have n_terms / 2 rows, which get no sums. */
+  args->plain = gpuf_plain_over (1, args->sums.height - n_terms, 60.0f * (gfloat) args->sums.width);
+  step        = (GpufStep){ GPUF_PLAIN_STEP ("lens-blur", "sum", gpuf_lens_sum_cpu, args) };
+
+  step.item_threads = GPUF_WARP;
+  step.cost         = 120.0 * gpuf_div_up (args->sums.width, GPUF_WARP);
+  gpuf_run_launch (run, &step);
+}
+
+static void
 finish (GpufRun *run, GpufLensArgs *args)
 {
   const GpufImage *dst  = &args->tile.dst;
@@ -174,9 +189,7 @@ apply (GpufRun *run, const GpufSettings *settings, const GpufTile *tile)
   args.plain.format = tile->dst.format;
   GPUF_PLAIN_LAUNCH (run, "lens-blur", "weigh", gpuf_lens_weigh_cpu, &args);
 
-  args.plain = gpuf_plain_over (1, (height - 2) * n_terms, 30.0f * (gfloat) width);
-  GPUF_PLAIN_LAUNCH (run, "lens-blur", "sum", gpuf_lens_sum_cpu, &args);
-
+  sum_rows (run, &args);
   finish (run, &args);
 }
 

@@ -142,35 +142,24 @@ gpuf_lens_weigh (GpufFormat format, const GpufLensArgs *args, int x, int y)
     gpuf_floats_at (&args->terms, y * n_terms + i)[x] = terms[i];
 }
 
-/* A running sum of one term along one row; y counts the rows of `terms`. On the way each term is
- * spread over its 3 x 3 neighbours, which antialiases the shape.
+/* Before it is summed, each term is spread over its 3 x 3 neighbours, which antialiases the shape.
+ * So the outermost pixels have no sums. This spreads down a column; `row` is one of the terms'.
  */
-GPUF_INLINE void
-gpuf_lens_sum (GPUF_UNUSED GpufFormat format, const GpufLensArgs *args, GPUF_UNUSED int x, int y)
+GPUF_INLINE float
+gpuf_lens_spread_column (const GpufLensArgs *args, int row, int x)
 {
   const int n_terms = gpuf_lens_count_terms (args->tile.dst.format.channels);
-  const int row     = y + n_terms;
 
-  const float *__restrict above = gpuf_floats_at (&args->terms, row - n_terms);
-  const float *__restrict own   = gpuf_floats_at (&args->terms, row);
-  const float *__restrict below = gpuf_floats_at (&args->terms, row + n_terms);
-  uint64_t *__restrict sums     = (uint64_t *) gpuf_row (&args->sums, row / 2) + row % 2;
+  return gpuf_floats_at (&args->terms, row - n_terms)[x] +
+         gpuf_floats_at (&args->terms, row + n_terms)[x] +
+         6.0f * gpuf_floats_at (&args->terms, row)[x];
+}
 
-  float    left = above[0] + below[0] + 6.0f * own[0], middle = above[1] + below[1] + 6.0f * own[1];
-  uint64_t sum = 0;
-
-  sums[2] = 0;
-
-  GPUF_UNROLL
-  for (ptrdiff_t next = 2; next < args->terms.width; next++)
-    {
-      const float right = above[next] + below[next] + 6.0f * own[next];
-
-      sum += (uint64_t) (int64_t) ((left + right + 6.0f * middle) * (GPUF_LENS_UNIT / 64.0f));
-      sums[2 * next] = sum;
-      left           = middle;
-      middle         = right;
-    }
+/* From three such columns, what the middle one adds to its row's sum. */
+GPUF_INLINE uint64_t
+gpuf_lens_spread_row (float left, float middle, float right)
+{
+  return (uint64_t) (int64_t) ((left + right + 6.0f * middle) * (GPUF_LENS_UNIT / 64.0f));
 }
 
 GPUF_INLINE const GpufLensSpan *

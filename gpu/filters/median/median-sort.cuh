@@ -69,13 +69,7 @@ count_to_offsets (uint32_t (&counts)[kWarps][GPUF_BLOCK])
   for (int w = 0; w < kWarps; w++)
     total += counts[w][threadIdx.x];
 
-  sum = total;
-  for (int step = 1; step < GPUF_WARP; step *= 2)
-    {
-      const uint32_t earlier = __shfl_up_sync (GPUF_ALL_LANES, sum, step);
-
-      sum += gpuf_lane () >= step ? earlier : 0;
-    }
+  sum = gpuf_scan_lanes (total);
   if (gpuf_lane () == GPUF_WARP - 1)
     totals[warp] = sum;
   __syncthreads ();

@@ -261,15 +261,7 @@ turn_sizes_into_starts (uint32_t *sizes, int count)
   for (int i = gpuf_lane (); i - gpuf_lane () < count; i += GPUF_WARP)
     {
       const uint32_t size = i < count ? sizes[i] : 0;
-      uint32_t       end  = size;
-
-      GPUF_UNROLL
-      for (int step = 1; step < GPUF_WARP; step *= 2)
-        {
-          const uint32_t earlier = __shfl_up_sync (GPUF_ALL_LANES, end, step);
-
-          end += gpuf_lane () >= step ? earlier : 0;
-        }
+      const uint32_t end  = gpuf_scan_lanes (size);
 
       if (i < count)
         sizes[i] = start + end - size;

@@ -48,15 +48,7 @@ gpuf_scan_row (Row (&terms)[kPixels][kTerms])
       GPUF_UNROLL
       for (int i = 1; i < kPixels; i++)
         total += terms[i][k];
-
-      GPUF_UNROLL
-      for (int step = 1; step < GPUF_WARP; step *= 2)
-        {
-          const Row before = __shfl_up_sync (GPUF_ALL_LANES, total, step);
-
-          if (gpuf_lane () >= step)
-            total += before;
-        }
+      total = gpuf_scan_lanes (total);
 
       /* Back from the lane's last pixel. Doubles come one to a lane, so none is ever the result of
        * a subtraction, which would round.
