@@ -106,7 +106,7 @@ check_and_time (Bench *bench, BenchEffort effort, BenchResult *result, BenchCorn
 
   /* A band stands for the whole only where the window, not the halo, is the cost. */
   if (effort == BENCH_QUICK && bench_get_growth (subject->settings.filter) == 2 &&
-      ! narrow_if_slow (&run, error))
+      ! gpuf_settings_approximate (&subject->settings) && ! narrow_if_slow (&run, error))
     return -1;
 
   if (run_filter (&run, error) < 0 ||

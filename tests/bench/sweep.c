@@ -13,6 +13,9 @@
 /* A parameter's maximum follows these. 16-bit sums outgrow 32 bits at 128. */
 static const gint radii[] = { 1, 2, 3, 7, 15, 32, 64, 127, 128, 500 };
 
+/* At 8 the fast quality is still exact. Beyond, it should cost the same however far it reaches. */
+static const gint fast_sigmas[] = { 8, 9, 16, 32, 64, 100 };
+
 typedef struct
 {
   Bench            *bench;
@@ -78,6 +81,19 @@ sweep_radii (const Sweep *sweep, const GpufParam *param)
     }
 }
 
+static void
+sweep_fast_quality (const Sweep *sweep)
+{
+  gdouble last_seconds = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (fast_sigmas); i++)
+    {
+      g_autofree gchar *fields = g_strdup_printf (":quality=fast:sigma-spatial=%d", fast_sigmas[i]);
+
+      last_seconds = add_case (sweep, fields, last_seconds, "the last size", RADIUS_CLIFF);
+    }
+}
+
 static gdouble
 sweep_filter (const Sweep *sweep, gdouble predicted)
 {
@@ -95,6 +111,9 @@ sweep_filter (const Sweep *sweep, gdouble predicted)
 
   if (extent >= 0)
     sweep_radii (sweep, gpuf_filter_get_param (filter, extent));
+
+  if (gpuf_filter_find_param (filter, "quality") >= 0)
+    sweep_fast_quality (sweep);
 
   return at_defaults;
 }
