@@ -306,6 +306,31 @@ test_auto_on_a_laptop (void)
   g_assert_false (auto_takes_gpu ("box-blur", 64, 64, 1000));
 }
 
+#ifdef G_OS_UNIX
+/* The engine finds this one before GLib's, so that no verdict depends on the machine. */
+guint
+g_get_num_processors (void)
+{
+  return 8;
+}
+
+static void
+test_auto_counts_the_bus (void)
+{
+  if (! in_subprocess ())
+    return;
+
+  g_unsetenv ("GPU_FILTERS_THREADS");
+  stand_in_get ()->cards[0] = gtx_1650;
+  g_assert_nonnull (gpuf_gpu_start (NULL));
+
+  g_assert_false (auto_takes_gpu ("box-blur", 6000, 4000, 0));
+  g_assert_false (auto_takes_gpu ("sobel", 6000, 4000, 0));
+  g_assert_true (auto_takes_gpu ("bilateral", 6000, 4000, 0));
+  g_assert_true (auto_takes_gpu ("denoise-photo", 6000, 4000, 0));
+}
+#endif
+
 int
 main (int argc, char **argv)
 {
@@ -320,6 +345,9 @@ main (int argc, char **argv)
                         test_strong_card_that_fails_is_passed_over);
   g_test_add_func ("/driver/cards/not-woken", test_card_without_code_is_not_woken);
   g_test_add_func ("/driver/cards/auto-on-a-laptop", test_auto_on_a_laptop);
+#ifdef G_OS_UNIX
+  g_test_add_func ("/driver/cards/auto-counts-the-bus", test_auto_counts_the_bus);
+#endif
   g_test_add_data_func ("/driver/cards/rate/weak", &gt_1030, test_auto_knows_the_rate);
   g_test_add_data_func ("/driver/cards/rate/strong", &h100, test_auto_knows_the_rate);
 
