@@ -13,7 +13,7 @@
 /* A parameter's maximum follows these. 16-bit sums outgrow 32 bits at 128. */
 static const gint radii[] = { 1, 2, 3, 7, 15, 32, 64, 127, 128, 500 };
 
-/* At 8 the fast quality is still exact. Beyond, it should cost the same however far it reaches. */
+/* At 8 the fast quality is still exact. Beyond, its cost should grow only slowly. */
 static const gint fast_sigmas[] = { 8, 9, 16, 32, 64, 100 };
 
 typedef struct
